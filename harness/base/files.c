@@ -1,0 +1,106 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/bounds.h"
+#include "base/text.h"
+
+GBytes *file_read(const char *path, size_t limit, const char *what, GError **error) {
+    struct stat status;
+    g_autoptr(GError) cause = NULL;
+    char *data = NULL;
+    size_t size = 0;
+    if (stat(path, &status) != 0)
+        error_set(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    else if (!S_ISREG(status.st_mode))
+        error_set(error, ERROR_INPUT, "cannot read %s: it is not a regular file", path);
+    else if ((size_t)status.st_size > limit)
+        error_set(error, ERROR_INPUT, "%s has %zu bytes; the limit for %s is %zu MiB", path,
+                  (size_t)status.st_size, what, limit / MEBIBYTE);
+    else if (!g_file_get_contents(path, &data, &size, &cause))
+        error_set(error, ERROR_INPUT, "%s", cause->message);
+    return data ? g_bytes_new_take(data, size) : NULL;
+}
+
+bool file_write(const char *path, const void *data, size_t size, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    FILE *file = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;
+    bool written = file && (size == 0 || fwrite(data, 1, size, file) == size);
+    if (file && fclose(file) != 0)
+        written = false;
+    return written ||
+           error_set(error, ERROR_MACHINE, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+Scratch *scratch_new(GError **error) {
+    // Not g_get_tmp_dir: it keeps its first answer, and a worker changes TMPDIR after the fork.
+    const char *parent = g_getenv("TMPDIR");
+    g_autofree char *folder = g_canonicalize_filename(parent && *parent ? parent : "/tmp", NULL);
+    g_autofree char *path = g_build_filename(folder, "karat-XXXXXX", NULL);
+    if (!g_mkdtemp(path)) {
+        error_set(error, ERROR_MACHINE, "cannot make a folder in %s: %s", folder,
+                  g_strerror(errno));
+        return NULL;
+    }
+    Scratch *scratch = g_new(Scratch, 1);
+    scratch->path = g_steal_pointer(&path);
+    return scratch;
+}
+
+void scratch_free(Scratch *scratch) {
+    folder_remove(scratch->path);
+    g_free(scratch->path);
+    g_free(scratch);
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk) {
+    (void)remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    enum { OPEN_FOLDERS = 16 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+GPtrArray *folder_list(const char *path, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GDir) folder = g_dir_open(path, 0, &cause);
+    if (!folder) {
+        error_set(error, ERROR_INPUT, "%s", cause->message);
+        return NULL;
+    }
+    GPtrArray *names = strings_new();
+    for (const char *name; (name = g_dir_read_name(folder));)
+        g_ptr_array_add(names, g_strdup(name));
+    strings_sort(names);
+    return names;
+}
+
+const char *path_under(const char *path, const char *folder) {
+    const size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+char *path_relative(const char *path, const char *folder) {
+    GString *way = g_string_new(NULL);
+    g_autofree char *base = g_strdup(folder);
+    while (!g_str_equal(path, base) && !path_under(path, base) && strchr(base, '/')) {
+        *strrchr(base, '/') = '\0';
+        g_string_append(way, "../");
+    }
+    if (path_under(path, base))
+        g_string_append(way, path_under(path, base));
+    if (way->len == 0)
+        g_string_append_c(way, '.');
+    return g_string_free(way, FALSE);
+}
+
+const char *path_extension(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot + 1 : "";
+}

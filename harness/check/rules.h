@@ -1,0 +1,24 @@
+// Rules find faults in debug info with no expectation written.
+#pragma once
+
+#include "artifact/locator.h"
+#include "base/finding.h"
+
+typedef enum DebugWanted {
+    DEBUG_WANTED,
+    DEBUG_UNWANTED,
+} DebugWanted;
+
+typedef struct RuleInput {
+    const Program *program;
+    Locator *locator;
+    const char *path; // where a finding with no line of its own is reported
+    DebugWanted debug;
+    bool unoptimized;
+    const GPtrArray *includes; // absolute paths of what the compile included; NULL if unknown
+    const Program *undebugged; // the same case at `debug: none`, or NULL
+} RuleInput;
+
+// Adds the findings of every rule but `unstable`, in an order that comments do not change. One
+// fault gives one finding, however many instructions show it.
+void rules_run(const RuleInput *input, GPtrArray *findings);

@@ -1,0 +1,55 @@
+// Compiling one case, in this process. It takes two steps, so that the device can refuse a kernel
+// before a back end fails on it in its own words. No result depends on what was compiled before.
+#pragma once
+
+#include "base/finding.h"
+#include "compile/observer.h"
+#include "suite/settings.h"
+
+typedef struct Compilation {
+    const Settings *settings;
+    const Observer *observer; // may be NULL
+
+    GString *logs[STAGE_TOTAL]; // each tool's messages, with no source excerpt or caret line
+    GPtrArray *commands;        // shell lines that repeat the compile with the stock tools
+    GPtrArray *dependencies;    // the absolute paths of the files included, without system headers
+    // Why a step failed, as an error of CHECK_COMPILE (at the first message's file and line, with
+    // the log), CHECK_INVALID, CHECK_CRASH, CHECK_TIMEOUT or CHECK_MACHINE; and any warnings.
+    GPtrArray *findings;
+
+    LLVMModuleRef module; // after compile_front, the IR that an LLVM back end gets; else NULL
+    Artifact artifact;    // the output; the compilation owns its bytes
+} Compilation;
+
+Compilation *compilation_new(const Settings *settings, const Observer *observer);
+void compilation_free(Compilation *compilation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compilation, compilation_free)
+
+// Runs the front end and the optimiser. Leaves `module`, or where no back end follows, `artifact`.
+bool compile_front(Compilation *compilation);
+// Turns `module`, if there is one, into `artifact`. It may change the module.
+bool compile_back(Compilation *compilation);
+
+// All the logs, in order.
+char *compilation_log(const Compilation *compilation);
+
+// Whether this compile changes the process for good, as `-mllvm` does.
+bool compile_taints_process(const Settings *settings);
+
+// The front halves behind compile_front.
+bool glslang_front(Compilation *compilation);
+bool spirv_assembly_front(Compilation *compilation);
+bool opencl_front(Compilation *compilation);
+bool llvm_ir_front(Compilation *compilation);
+bool external_front(Compilation *compilation);
+
+// Takes LLVM text or bitcode, from the file `name`, as far as compile_front takes an `.ll` fixture.
+bool llvm_ir_adopt(Compilation *compilation, GBytes *ir, const char *name);
+
+// The linked tools' versions, such as "22.1.8", "12.0.0" and "2023.1".
+const char *llvm_version(void);
+const char *glslang_version(void);
+const char *spirv_tools_version(void);
+
+// The first line that the compiler's `version` command prints, run in `root`.
+char *external_version(const ExternalCompiler *compiler, const char *root, GError **error);

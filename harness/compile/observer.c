@@ -1,0 +1,20 @@
+#include "compile/observer.h"
+
+const char *const stage_names[] = {"front end", "optimiser", "validator", "back end", NULL};
+
+bool observer_wants_passes(const Observer *observer) {
+    return observer && observer->pass;
+}
+
+void observer_pass(const Observer *observer, const PassEvent *event) {
+    if (observer_wants_passes(observer))
+        observer->pass(observer->data, event);
+}
+
+void observer_file(const Observer *observer, const char *name, Contents contents, void *data) {
+    if (!observer || !observer->file)
+        return;
+    g_autoptr(GBytes) bytes = contents(data);
+    if (bytes)
+        observer->file(observer->data, name, bytes);
+}

@@ -1,0 +1,40 @@
+// How dumps, timings, the `passes` golden and blame watch a compile. Compile code reports
+// unconditionally: with a NULL observer each call does nothing and builds nothing.
+#pragma once
+
+#include "artifact/artifact.h"
+
+typedef enum Stage {
+    STAGE_FRONT_END,
+    STAGE_OPTIMISER,
+    STAGE_VALIDATOR,
+    STAGE_BACK_END,
+    STAGE_TOTAL,
+} Stage;
+
+// Indexed by Stage: "front end", "optimiser", "validator", "back end".
+extern const char *const stage_names[];
+
+// One step has run. The front end is a step too, so the first event has the first code.
+typedef struct PassEvent {
+    Stage stage;
+    const char *name; // as the tool's command line has it: "instcombine", "merge-return"
+    double seconds;
+    // The code after the pass. FORMAT_TEXT is a file that an external compiler left in {dump_dir}.
+    // NULL for a step that has only a time, and for a machine pass.
+    const Artifact *code;
+} PassEvent;
+
+// Builds a file's contents when somebody wants them. May return NULL.
+typedef GBytes *(*Contents)(void *data);
+
+typedef struct Observer {
+    void (*pass)(void *data, const PassEvent *event); // NULL lets a compiler run its passes as one
+    void (*file)(void *data, const char *name, GBytes *contents); // may be NULL
+    void *data;
+} Observer;
+
+bool observer_wants_passes(const Observer *observer);
+void observer_pass(const Observer *observer, const PassEvent *event);
+// One of the compiler's own files, such as "module.spv". Calls `contents` only if it is wanted.
+void observer_file(const Observer *observer, const char *name, Contents contents, void *data);

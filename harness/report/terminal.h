@@ -1,0 +1,31 @@
+// The report that a person reads. All of it is safe to print, whatever a compiler wrote.
+#pragma once
+
+#include <stdio.h>
+
+#include "check/result.h"
+
+typedef struct Terminal {
+    FILE *stream;
+    bool color;
+    bool progress; // keep one line up to date
+    int verbosity; // -1 for `-q`, 1 for `-v`
+} Terminal;
+
+// `color` is the value of `--color` (auto, always, never), or NULL; it wins over NO_COLOR.
+bool terminal_init(Terminal *terminal, FILE *stream, const char *color, GError **error);
+
+// Redraws the progress line, at most a few times a second.
+void terminal_progress(Terminal *terminal, size_t done, size_t failed, size_t total,
+                       const char *last_id);
+void terminal_clear_progress(Terminal *terminal);
+
+// Prints `file:line: error: message [check]`. `prefix` goes before a relative file.
+void terminal_finding(const Terminal *terminal, const Finding *finding, const char *prefix);
+
+// Prints a difference, cut after `max_lines` (0 for no limit).
+void terminal_difference(const Terminal *terminal, const RunResult *run,
+                         const Difference *difference, size_t max_lines);
+
+// Prints every failure and warning, the pass times if there are any, and `N passed, N failed` last.
+void terminal_report(Terminal *terminal, const RunResult *run);

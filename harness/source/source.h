@@ -1,0 +1,50 @@
+// A source file, seen as lines of code: comments, directives and spacing do not count.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct Source Source;
+
+// Reads a file, within the limit for a source. Comments start with ";" in `.ll` and `.spvasm`.
+Source *source_load(const char *path, GError **error);
+// The same for text from elsewhere, such as a module's embedded source.
+Source *source_from_text(const char *path, const char *text, size_t size, GError **error);
+void source_free(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+const char *source_path(const Source *source);
+// The bytes as they were saved.
+GBytes *source_bytes(const Source *source);
+// The whole text, as text_decode gives it.
+const char *source_text(const Source *source);
+// Whether comments start with ";".
+bool source_is_assembly(const Source *source);
+uint32_t source_line_count(const Source *source);
+
+// Lines count from 1. Out of range, each of these gives "".
+// The line as it is written, without its line end.
+const char *source_line_text(const Source *source, uint32_t line);
+// The line without comments, trimmed, with each run of spaces as one space and none after "(" or
+// "[" or before ")", "]", "," or ";". It is "" for a blank or comment line.
+const char *source_line_code(const Source *source, uint32_t line);
+
+// A name for the line that no other line has, and that comments and spacing do not change: its
+// code, with " #2" after it if it is the second with that code. A line with no code is named by its
+// distance from the code above it.
+char *source_line_name(const Source *source, uint32_t line);
+
+// Finds the one line whose code contains `text`, spaced in any way. No such line, or several, is an
+// ERROR_INPUT that lists the candidates.
+bool source_find(const Source *source, const char *text, uint32_t *line, GError **error);
+
+// A `#line` directive: physical line `at` + 1 is line `number` of `file`.
+typedef struct LineMark {
+    uint32_t at;
+    uint32_t number;
+    const char *file; // from this mark or the last that names one; NULL for the source itself
+} LineMark;
+
+// The source's LineMarks, in order.
+const GArray *source_line_marks(const Source *source);

@@ -1,0 +1,46 @@
+// A device that exists only as its properties. Nothing here is read from the host.
+#pragma once
+
+#include "offline_device/types.h"
+
+enum { DEVICE_TEXT_SIZE = 64 };
+
+// Plain data: copy it freely. A figure may be UNKNOWN or UNLIMITED.
+typedef struct Device {
+    char name[DEVICE_TEXT_SIZE];
+    char fingerprint[DEVICE_TEXT_SIZE];
+    int64_t plane_size_min;
+    int64_t plane_size_max;
+    int64_t max_shared_memory_size;
+    int64_t max_units_per_cube;
+    int64_t max_cube_dim[3];
+    int64_t max_cube_count[3];
+    int64_t max_bindings;
+    int64_t load_width;
+    int64_t memory_alignment;
+    int64_t max_page_size;
+    int64_t max_vector_size;
+    int64_t cube_mma_reserved_shared_memory;
+    char timing_method[DEVICE_TEXT_SIZE];
+    int64_t num_streaming_multiprocessors;
+    int64_t num_tensor_cores;
+    int64_t num_cpu_cores;
+    int64_t cache_size;
+    int64_t num_vector_registers;
+    bool non_semantic_info;
+    uint32_t type_uses[ELEMENT_TOTAL]; // TypeUse bits
+} Device;
+
+// The offline device for that plane size, with an empty type table.
+void device_init(Device *device, uint32_t plane);
+
+// Adds TypeUse bits to an element type. `bool` never gets USE_BUFFER.
+void device_register_type(Device *device, Element element, uint32_t uses);
+
+// Sets a property from text, as `karat.yaml` has it: one value, or three for a dimension. The
+// property `buffer_types` takes any number, and leaves USE_BUFFER on exactly those types.
+// Returns NULL, or what is wrong with the name or the values, to g_free.
+char *device_set(Device *device, const char *property, const char *const *values);
+
+// The names that device_set takes, NULL-terminated.
+const char *const *device_property_names(void);
