@@ -29,14 +29,18 @@ const char *source_line_text(const Source *source, uint32_t line);
 // The line without comments, trimmed, with each run of spaces as one space and none after "(" or
 // "[" or before ")", "]", "," or ";". It is "" for a blank or comment line.
 const char *source_line_code(const Source *source, uint32_t line);
+// The rest of the line from where its last comment starts, or NULL if it has none.
+const char *source_line_comment(const Source *source, uint32_t line);
+// Appends a character to code, with the spacing that source_line_code has.
+void source_append_code(GString *code, char character);
 
 // A name for the line that no other line has, and that comments and spacing do not change: its
-// code, with " #2" after it if it is the second with that code. A line with no code is named by its
+// code, with "#2" after it if it is the second with that code. A line with no code is named by its
 // distance from the code above it.
 char *source_line_name(const Source *source, uint32_t line);
 
-// Finds the one line whose code contains `text`, spaced in any way. No such line, or several, is an
-// ERROR_INPUT that lists the candidates.
+// Finds the one line whose code contains `text`, however wide its spaces. No such line, or several,
+// is an ERROR_INPUT that lists the candidates.
 bool source_find(const Source *source, const char *text, uint32_t *line, GError **error);
 
 // A `#line` directive: physical line `at` + 1 is line `number` of `file`.

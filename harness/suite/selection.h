@@ -1,0 +1,41 @@
+// Which cases a command line asks for.
+#pragma once
+
+#include "suite/config.h"
+
+typedef struct Selection Selection;
+
+// An operand is a fixture, a folder, a case id or the start of one, or a glob over those, relative
+// to the working directory or to the fixtures folder. None selects all. `targets` holds the values
+// of `--target`. Both are NULL-terminated, or NULL.
+Selection *selection_new(const Config *config, const char *const *operands,
+                         const char *const *targets_wanted, GError **error);
+void selection_free(Selection *selection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
+
+// Narrows it to a set of ids, which it takes over.
+void selection_restrict(Selection *selection, GHashTable *ids);
+
+bool selection_is_everything(const Selection *selection);
+
+// Whether the fixture is worth reading.
+bool selection_may_take(const Selection *selection, const char *fixture);
+
+// Whether it takes the case of that fixture and key, which is reported as `id`. With a NULL key,
+// whether it takes the fixture as a whole.
+bool selection_takes(Selection *selection, const char *id, const char *fixture, const char *key);
+
+// ERROR_INPUT if nothing was taken, or some operand or target took nothing: a slip in one of
+// several must not pass.
+bool selection_check_used(const Selection *selection, GError **error);
+
+typedef struct Shard {
+    uint32_t index; // from 1
+    uint32_t count;
+} Shard;
+
+// From `--shard M/N` (or NULL), else Bazel's variables, else GitLab's, else the one shard of one.
+bool shard_choose(const char *flag, Shard *shard, GError **error);
+
+// By a hash of the id alone, so that order and timing never move a case.
+bool shard_takes(Shard shard, const char *id);
