@@ -1,6 +1,8 @@
 // A device that exists only as its properties. Nothing here is read from the host.
 #pragma once
 
+#include <jansson.h>
+
 #include "offline_device/types.h"
 
 enum { DEVICE_TEXT_SIZE = 64 };
@@ -44,3 +46,9 @@ char *device_set(Device *device, const char *property, const char *const *values
 
 // The names that device_set takes, NULL-terminated.
 const char *const *device_property_names(void);
+
+// Every property by its name, and `types`. UNKNOWN is null; UNLIMITED is the largest integer.
+json_t *device_to_json(const Device *device);
+
+// The same for people, one property a line, to g_free.
+char *device_to_text(const Device *device);

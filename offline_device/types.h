@@ -54,4 +54,10 @@ typedef enum Access {
 
 // Indexed by Element, and NULL-terminated. The first is "unknown".
 extern const char *const element_names[];
+// Indexed by a TypeUse's bit number, and NULL-terminated.
+extern const char *const type_use_names[];
+// Indexed by Access, and NULL-terminated.
+extern const char *const access_names[];
+
+// 0 for ELEMENT_UNKNOWN.
 uint32_t element_bytes(Element element);
