@@ -7,8 +7,9 @@ typedef struct Command {
     const char *const *arguments;   // NULL-terminated; the first is looked up on the PATH
     const char *const *environment; // NAME=VALUE to add, NULL-terminated; may be NULL
     const char *folder;             // the working directory; may be NULL
-    double timeout_seconds;
-    size_t output_limit; // bytes of output after which the program is ended
+    double timeout_seconds;         // 0 for no limit
+    size_t output_limit; // bytes of output after which the program is ended; 0 for no limit
+    size_t file_limit;   // bytes in any one file after which it gets SIGXFSZ; 0 for no limit
 } Command;
 
 typedef enum ProcessEnd {
@@ -25,7 +26,8 @@ typedef struct Process {
 } Process;
 
 // Runs the command in a process group of its own, with no standard input, and ends the whole group
-// before it returns. NULL, with ERROR_MACHINE, if the program cannot be started.
+// before it returns, or when this process dies first. NULL, with ERROR_MACHINE, if the program
+// cannot be started.
 Process *process_run(const Command *command, GError **error);
 void process_free(Process *process);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Process, process_free)
