@@ -44,6 +44,9 @@ void device_register_type(Device *device, Element element, uint32_t uses);
 // Returns NULL, or what is wrong with the name or the values, to g_free.
 char *device_set(Device *device, const char *property, const char *const *values);
 
+// NULL if the device runs planes of that size; else why not, to g_free.
+char *device_refuse_plane(const Device *device, int64_t plane);
+
 // The names that device_set takes, NULL-terminated.
 const char *const *device_property_names(void);
 

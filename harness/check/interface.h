@@ -11,7 +11,8 @@ typedef struct Interface Interface;
 bool interface_check_plane(const Settings *settings, GPtrArray *findings);
 
 // Builds each kernel's definition. Adds a CHECK_DEVICE error for each refusal, and a
-// CHECK_DIRECTIVE error for a `bind` that fits no kernel. Keeps a reference to `kernels`.
+// CHECK_DIRECTIVE error for a `bind` that fits no kernel. Keeps a reference to `kernels`, and
+// borrows `settings`.
 Interface *interface_new(GPtrArray *kernels, const Settings *settings, GPtrArray *findings);
 void interface_free(Interface *interface);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Interface, interface_free)
