@@ -19,6 +19,7 @@ typedef struct Compilation {
 
     LLVMModuleRef module; // after compile_front, the IR that an LLVM back end gets; else NULL
     Artifact artifact;    // the output; the compilation owns its bytes
+    struct LlvmJob *llvm; // what owns `module`, or NULL
 } Compilation;
 
 Compilation *compilation_new(const Settings *settings, const Observer *observer);
@@ -33,7 +34,14 @@ bool compile_back(Compilation *compilation);
 // All the logs, in order.
 char *compilation_log(const Compilation *compilation);
 
-// Whether this compile changes the process for good, as `-mllvm` does.
+// Adds a CHECK_COMPILE error, and returns false. It stands at the first error in the logs that
+// reads "file:line[:column]: error: …" or "ERROR: file:line: …", else at the fixture; a relative
+// file is under the suite's root. Its first line is `summary`, or if that is NULL the first error's
+// words. The whole log follows.
+bool compilation_fail(Compilation *compilation, const char *summary);
+
+// Whether this compile changes the process for good, as `-mllvm` does. Ask after the compile: it is
+// also true once LLVM has given up with a fatal error, which leaves its memory behind.
 bool compile_taints_process(const Settings *settings);
 
 // The front halves behind compile_front.
@@ -42,6 +50,11 @@ bool spirv_assembly_front(Compilation *compilation);
 bool opencl_front(Compilation *compilation);
 bool llvm_ir_front(Compilation *compilation);
 bool external_front(Compilation *compilation);
+
+// The back half behind compile_back, and the end of what the LLVM front halves began.
+bool llvm_back(Compilation *compilation);
+void llvm_job_free(struct LlvmJob *job);
+bool llvm_gave_up(void);
 
 // Takes LLVM text or bitcode, from the file `name`, as far as compile_front takes an `.ll` fixture.
 bool llvm_ir_adopt(Compilation *compilation, GBytes *ir, const char *name);

@@ -23,7 +23,21 @@ typedef struct PassEvent {
     // The code after the pass. FORMAT_TEXT is a file that an external compiler left in {dump_dir}.
     // NULL for a step that has only a time, and for a machine pass.
     const Artifact *code;
+
+    // LLVM runs most passes on one function at a time, and takes each function through a run of
+    // them before it starts the next. This is its symbol; NULL if the pass had the whole module.
+    const char *function;
+    // The pass says that it changed nothing, so nothing need be read. A back end's passes never
+    // say.
+    bool unchanged;
+    // For a machine pass, `function` as machine code: see pass_event_machine_code. Else NULL.
+    const struct MachineCode *machine;
 } PassEvent;
+
+// Reads the function that a machine pass left, during the event. The Program has that one function,
+// without debug instructions; program_code gives its text. From a function's first machine event
+// on, its IR no longer counts.
+Program *pass_event_machine_code(const PassEvent *event);
 
 // Builds a file's contents when somebody wants them. May return NULL.
 typedef GBytes *(*Contents)(void *data);

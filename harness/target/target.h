@@ -1,7 +1,32 @@
 // The targets that karat compiles for. Each is one file here and one row of `targets`.
 #pragma once
 
+#include "artifact/program.h"
 #include "offline_device/device.h"
+
+// How printf reaches the host.
+typedef enum PrintfStyle {
+    PRINTF_CALL,     // the call stays as it is
+    PRINTF_HOSTCALL, // AMDGPU's __ockl_printf_* sequence
+    PRINTF_VPRINTF,  // CUDA's vprintf, with the arguments in a buffer
+} PrintfStyle;
+
+// What LLVM and clang need to know of one arch at one plane size. The strings are never freed.
+typedef struct Backend {
+    const char *triple;
+    const char *cpu;
+    const char *features;
+    const char *cpu_option;   // clang's, such as "-mcpu="; NULL if it takes none
+    const char *clang_option; // one more that clang needs for this arch and plane, or NULL
+    const char *libclc;       // its file in libclc's folder, or NULL
+    Format format;
+    PrintfStyle printf_style;
+    bool position_independent;
+    bool embeds_source;   // whether its tools accept DWARF 5, with checksums and source text
+    bool needs_libdevice; // it has no instruction and no library call for exp, log and their like
+    bool single_use;      // its target machine remembers the last module
+    void (*initialise)(void); // registers the back end with LLVM; may be called again
+} Backend;
 
 typedef struct Target {
     const char *name;
@@ -15,9 +40,23 @@ typedef struct Target {
     // The plane sizes that the arch can run. Each is a power of two, so they are OR-ed together.
     uint32_t (*planes)(const char *arch);
     void (*register_types)(Device *device, const char *arch);
+    Backend (*backend)(const char *arch, uint32_t plane);
 } Target;
 
 extern const Target spirv_target, amdgpu_target, nvptx_target, cpu_target;
 
 // NULL-terminated.
 extern const Target *const targets[];
+
+// For the targets' own files.
+enum {
+    PLANES_UP_TO_128 = 255,
+    USE_AS_NUMBER = USE_CONVERSION | USE_ARITHMETIC | USE_BUFFER,
+};
+
+// Registers what every target has: the integers, `f32`, `f64` and `bool`.
+void target_register_common_types(Device *device);
+
+// Adds to a strings_new array the processors that a registered back end has for `triple`, without
+// its placeholders ("generic").
+void target_add_processors(GPtrArray *names, const char *triple);

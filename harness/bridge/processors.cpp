@@ -1,0 +1,24 @@
+#include "bridge/processors.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+
+using namespace llvm;
+
+void bridge_each_processor(const char *name, void (*visit)(void *, const char *), void *data) {
+    Triple triple(name);
+    std::string error;
+    const Target *target = TargetRegistry::lookupTarget("", triple, error);
+    if (!target)
+        return;
+#if LLVM_VERSION_MAJOR >= 22
+    const std::unique_ptr<MCSubtargetInfo> info(target->createMCSubtargetInfo(triple, "", ""));
+#else
+    const std::unique_ptr<MCSubtargetInfo> info(target->createMCSubtargetInfo(name, "", ""));
+#endif
+    for (const SubtargetSubTypeKV &processor : info->getAllProcessorDescriptions())
+        if (!triple.isX86() || X86::parseArchX86(processor.Key, true) != X86::CK_None)
+            visit(data, processor.Key);
+}

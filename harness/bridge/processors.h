@@ -1,0 +1,14 @@
+// The processors that an LLVM back end knows.
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Visits their names in alphabetical order. For x86, only those that run 64-bit code.
+void bridge_each_processor(const char *triple, void (*visit)(void *data, const char *name),
+                           void *data);
+
+#ifdef __cplusplus
+}
+#endif

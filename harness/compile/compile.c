@@ -1,0 +1,110 @@
+#include "compile/compile.h"
+
+#include "base/text.h"
+
+Compilation *compilation_new(const Settings *settings, const Observer *observer) {
+    Compilation *compilation = g_new(Compilation, 1);
+    *compilation = (Compilation){
+        .settings = settings,
+        .observer = observer,
+        .commands = strings_new(),
+        .dependencies = strings_new(),
+        .findings = findings_new(),
+    };
+    for (Stage stage = 0; stage < STAGE_TOTAL; stage++)
+        compilation->logs[stage] = g_string_new(NULL);
+    return compilation;
+}
+
+void compilation_free(Compilation *compilation) {
+    if (compilation->llvm)
+        llvm_job_free(compilation->llvm);
+    if (compilation->artifact.bytes)
+        g_bytes_unref(compilation->artifact.bytes);
+    for (Stage stage = 0; stage < STAGE_TOTAL; stage++)
+        g_string_free(compilation->logs[stage], TRUE);
+    g_ptr_array_unref(compilation->commands);
+    g_ptr_array_unref(compilation->dependencies);
+    g_ptr_array_unref(compilation->findings);
+    g_free(compilation);
+}
+
+bool compile_front(Compilation *compilation) {
+    if (compilation->settings->compiler)
+        return external_front(compilation);
+    switch (compilation->settings->language) {
+    case LANGUAGE_GLSL:
+    case LANGUAGE_HLSL:
+        return glslang_front(compilation);
+    case LANGUAGE_SPIRV_ASSEMBLY:
+        return spirv_assembly_front(compilation);
+    case LANGUAGE_OPENCL:
+        return opencl_front(compilation);
+    case LANGUAGE_LLVM:
+        return llvm_ir_front(compilation);
+    case LANGUAGE_OTHER:
+        break;
+    }
+    return compilation_fail(compilation, "no built-in compiler reads this kind of file");
+}
+
+bool compile_back(Compilation *compilation) {
+    return !compilation->module || llvm_back(compilation);
+}
+
+char *compilation_log(const Compilation *compilation) {
+    GString *log = g_string_new(NULL);
+    for (Stage stage = 0; stage < STAGE_TOTAL; stage++) {
+        g_string_append(log, compilation->logs[stage]->str);
+        if (log->len > 0 && log->str[log->len - 1] != '\n')
+            g_string_append_c(log, '\n');
+    }
+    return g_string_free(log, FALSE);
+}
+
+// The first match of `pattern` in the log, or NULL.
+static GMatchInfo *search(const char *log, const char *pattern) {
+    g_autoptr(GRegex) regex =
+        g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_DUPNAMES, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, log, 0, &match) ? g_steal_pointer(&match) : NULL;
+}
+
+static Finding *add_first_error(Compilation *compilation, const char *log, const char *summary) {
+    const Settings *settings = compilation->settings;
+    g_autoptr(GMatchInfo) located = search(
+        log, "^(?:ERROR: (?<file>.+?):(?<line>\\d+):(?:\\d+:)?"
+             "|(?<file>.+?)(?::(?<line>\\d+)(?::\\d+)?|\\((?<line>\\d+)\\)): (?:fatal )?error:)"
+             " *(?<words>.*)");
+    if (!located) {
+        g_autoptr(GMatchInfo) bare = search(log, "(?i)\\berror *: *(?<words>.+)");
+        g_autofree char *words = bare ? g_match_info_fetch_named(bare, "words") : NULL;
+        const char *fallback = words ? words : "the compiler failed";
+        return findings_add(compilation->findings, CHECK_COMPILE, source_path(settings->source), 0,
+                            "%s", summary ? summary : fallback);
+    }
+    g_autofree char *words = g_match_info_fetch_named(located, "words");
+    g_autofree char *line = g_match_info_fetch_named(located, "line");
+    g_autofree char *file = g_match_info_fetch_named(located, "file");
+    g_autofree char *path = g_canonicalize_filename(file, settings->root);
+    // A name such as "<command line>" is no place that a person can open.
+    const bool real = file[0] != '<';
+    return findings_add(
+        compilation->findings, CHECK_COMPILE, real ? path : source_path(settings->source),
+        real ? (uint32_t)g_ascii_strtoull(line, NULL, 10) : 0, "%s", summary ? summary : words);
+}
+
+bool compilation_fail(Compilation *compilation, const char *summary) {
+    g_autofree char *log = compilation_log(compilation);
+    Finding *finding = add_first_error(compilation, log, summary);
+    if (*log)
+        finding_append(finding, "%s", log);
+    return false;
+}
+
+bool compile_taints_process(const Settings *settings) {
+    for (guint i = 0; i < settings->flags->len; i++)
+        if (g_str_has_prefix(settings->flags->pdata[i], "-mllvm"))
+            return true;
+    return llvm_gave_up();
+}
