@@ -14,6 +14,7 @@ typedef struct Artifact {
     // For SPIR-V, the environment to validate for, such as "vulkan1.2". NULL takes it from the
     // module.
     const char *environment;
+    const char *source_path; // for FORMAT_TEXT, the file of a `#line` that names none; or NULL
     bool skip_validation;
 } Artifact;
 
