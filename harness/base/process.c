@@ -70,9 +70,19 @@ static bool start(Launch *launch, int output, pid_t *child, GError **error) {
     const Command *command = launch->command;
     g_auto(GStrv) environment = environment_with(command->environment);
     g_autoptr(GError) cause = NULL;
-    if (g_spawn_async_with_fds(command->folder, (char **)command->arguments, environment,
+    const int file = command->output_file ? open(command->output_file,
+                                                 O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
+                                          : output;
+    if (file < 0)
+        return error_set(error, ERROR_MACHINE, "cannot write %s: %s", command->output_file,
+                         g_strerror(errno));
+    const bool started =
+        g_spawn_async_with_fds(command->folder, (char **)command->arguments, environment,
                                G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_DO_NOT_REAP_CHILD,
-                               prepare_child, launch, child, -1, output, output, &cause))
+                               prepare_child, launch, child, -1, file, output, &cause);
+    if (file != output)
+        close(file);
+    if (started)
         return true;
     const char *program = command->arguments[0];
     if (!g_error_matches(cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))

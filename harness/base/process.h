@@ -7,6 +7,7 @@ typedef struct Command {
     const char *const *arguments;   // NULL-terminated; the first is looked up on the PATH
     const char *const *environment; // NAME=VALUE to add, NULL-terminated; may be NULL
     const char *folder;             // the working directory; may be NULL
+    const char *output_file;        // takes standard output in place of Process.output; may be NULL
     double timeout_seconds;         // 0 for no limit
     size_t output_limit; // bytes of output after which the program is ended; 0 for no limit
     size_t file_limit;   // bytes in any one file after which it gets SIGXFSZ; 0 for no limit

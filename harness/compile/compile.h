@@ -64,5 +64,6 @@ const char *llvm_version(void);
 const char *glslang_version(void);
 const char *spirv_tools_version(void);
 
-// The first line that the compiler's `version` command prints, run in `root`.
+// What the compiler's `version` command prints, run in `root`: the first line with a number such as
+// "12.4", else the first line. A failure is ERROR_MACHINE.
 char *external_version(const ExternalCompiler *compiler, const char *root, GError **error);

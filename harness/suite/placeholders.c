@@ -70,6 +70,8 @@ static void expand_after(const char *done, const char *rest,
     g_autofree char *name = next_placeholder(&rest, start);
     const int placeholder = name ? word_index(name, placeholder_names) : -1;
     if (placeholder < 0) {
+        if (name)
+            g_string_append_printf(start, "{%s}%s", name, rest);
         g_ptr_array_add(arguments, g_strdup(start->str));
         return;
     }
