@@ -16,6 +16,7 @@ typedef struct RuleInput {
     DebugWanted debug;
     bool unoptimized;
     const GPtrArray *includes; // absolute paths of what the compile included; NULL if unknown
+    const GPtrArray *defines;  // the compile's NAME or NAME=VALUE; NULL if unknown
     const Program *undebugged; // the same case at `debug: none`, or NULL
 } RuleInput;
 

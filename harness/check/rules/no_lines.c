@@ -1,0 +1,29 @@
+// `no-lines`: debug info was asked for and no instruction has a line.
+#include "check/rules/survey.h"
+
+// A kernel that only returns leaves a compiler nothing to give a line to.
+static bool only_returns(const Program *program) {
+    for (Cursor at = {.program = program}; cursor_next(&at);)
+        if (!(at.instruction->ops & OP_HOUSEKEEPING) &&
+            at.next_instruction < at.function->instructions->len)
+            return false;
+    return program->functions->len > 0;
+}
+
+void rule_no_lines(Survey *survey) {
+    const Program *program = survey->program;
+    if (survey->input->debug != DEBUG_WANTED || survey->has_lines)
+        return;
+    if ((program->debug_data && only_returns(program)) ||
+        (program->invalid && program->functions->len == 0))
+        return;
+    Finding *finding = survey_report(survey, (Place){0}, "no instruction of this %s has a line",
+                                     program->description);
+    if (program->functions->len == 0)
+        finding_append(finding, "it has no function at all");
+    else if (program->debug_data)
+        finding_append(finding, "it has debug info (%s), but none that places an instruction",
+                       program->debug_data);
+    else
+        finding_append(finding, "the compiler emitted no debug info");
+}

@@ -1,0 +1,24 @@
+#include "check/rules.h"
+
+#include "check/rules/survey.h"
+
+typedef struct Rule {
+    Check check;
+    void (*run)(Survey *survey);
+} Rule;
+
+static const Rule rules[] = {
+    {CHECK_INVALID, rule_invalid},         {CHECK_NO_LINES, rule_no_lines},
+    {CHECK_STRAY_DEBUG, rule_stray_debug}, {CHECK_LINE_RANGE, rule_line_range},
+    {CHECK_NOT_CODE, rule_not_code},       {CHECK_DECLARATION, rule_declaration},
+    {CHECK_UNLOCATED, rule_unlocated},     {CHECK_CALL_SITE, rule_call_site},
+    {CHECK_SOURCE_TEXT, rule_source_text}, {CHECK_DEBUG_CHANGES_CODE, rule_debug_changes_code},
+};
+
+void rules_run(const RuleInput *input, GPtrArray *findings) {
+    g_autoptr(Survey) survey = survey_new(input, findings);
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+        survey->check = rules[i].check;
+        rules[i].run(survey);
+    }
+}

@@ -1,0 +1,29 @@
+// A source as the tokens of a language like C, with no preprocessing.
+#pragma once
+
+#include "source/source.h"
+
+typedef struct Token {
+    const char *text; // in the source's code, and not NUL-terminated
+    uint32_t length;
+    uint32_t line;
+    uint32_t statement; // the index of its statement's first token
+    uint32_t closing;   // for "(", the index of its ")"; else, or with none, its own
+    bool top_level;     // outside all braces and brackets
+} Token;
+
+typedef struct Tokens {
+    GArray *code;       // of Token: all but the preprocessor's lines
+    GArray *directives; // of Token: those lines, each a statement that starts with "#"
+} Tokens;
+
+// The tokens borrow from the source. A string or a number is one token; so is each other sign.
+Tokens tokens_scan(const Source *source);
+void tokens_clear(Tokens *tokens);
+
+// Out of range, at -1 too, it is an empty token.
+const Token *token_at(const GArray *tokens, int64_t index);
+bool token_is_name(const Token *token);
+// Whether it is one of those signs.
+bool token_is_sign(const Token *token, const char *signs);
+bool token_is_word(const Token *token, const char *word);
