@@ -57,6 +57,7 @@ typedef struct RunResult {
     size_t not_run;       // cases of this shard that `--fail-fast` left
     char *suite_prefix;   // the way from the working directory to the suite: "" or "tests/gpu/"
     char *outputs;        // the folder with the failed cases' outputs and accept.patch, or NULL
+    json_t *pass_times;   // those of the cases that came through run_result_add, summed
 } RunResult;
 
 CaseResult *case_result_new(const char *id, const char *fixture);
@@ -64,7 +65,8 @@ void case_result_free(CaseResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CaseResult, case_result_free)
 Difference *case_result_add_difference(CaseResult *result, const char *kind, const char *path);
 
-// `with_actual` adds each difference's output, for a worker's reply.
+// `with_actual` adds each difference's output, for a worker's reply. Ids, paths, diffs and outputs
+// come back byte for byte, UTF-8 or not.
 json_t *case_result_to_json(const CaseResult *result, bool with_actual);
 CaseResult *case_result_from_json(const json_t *object, GError **error);
 
@@ -72,5 +74,15 @@ CaseResult *case_result_from_json(const json_t *object, GError **error);
 RunResult *run_result_new(void);
 void run_result_free(RunResult *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunResult, run_result_free)
+// Takes a case over, and moves its pass times into the run's: they outweigh all the rest of it.
+void run_result_add(RunResult *run, CaseResult *result);
 void run_result_sort(RunResult *run);
 size_t run_result_count(const RunResult *run, Status status);
+
+// [{"stage", "pass", "seconds", "runs"}] over the whole run, slowest first. It may be empty.
+json_t *run_result_pass_times(const RunResult *run);
+// Adds such an array to the run's.
+void run_result_add_pass_times(RunResult *run, const json_t *times);
+
+// A path of the result as it is reached from the working directory.
+char *run_result_path(const RunResult *run, const char *path);

@@ -8,12 +8,29 @@
 typedef struct Terminal {
     FILE *stream;
     bool color;
-    bool progress; // keep one line up to date
-    int verbosity; // -1 for `-q`, 1 for `-v`
+    bool progress;   // keep one line up to date
+    int verbosity;   // -1 for `-q`, 1 for `-v`
+    gint64 drawn_at; // when the progress line was drawn; 0 while there is none
 } Terminal;
 
 // `color` is the value of `--color` (auto, always, never), or NULL; it wins over NO_COLOR.
 bool terminal_init(Terminal *terminal, FILE *stream, const char *color, GError **error);
+
+typedef enum Style {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_DIM,
+    STYLE_RED,
+    STYLE_GREEN,
+    STYLE_CYAN,
+    STYLE_FAILURE,
+    STYLE_SUCCESS,
+    STYLE_WARNING,
+} Style;
+
+// Prints any bytes safely, in that style if colour is on.
+void terminal_print(const Terminal *terminal, Style style, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 // Redraws the progress line, at most a few times a second.
 void terminal_progress(Terminal *terminal, size_t done, size_t failed, size_t total,
@@ -26,6 +43,17 @@ void terminal_finding(const Terminal *terminal, const Finding *finding, const ch
 // Prints a difference, cut after `max_lines` (0 for no limit).
 void terminal_difference(const Terminal *terminal, const RunResult *run,
                          const Difference *difference, size_t max_lines);
+
+// Prints the figures that moved, the findings with their differences, and the commands to go on.
+void terminal_case(const Terminal *terminal, const RunResult *run, const CaseResult *result);
+// The same as plain text, for other reporters.
+char *terminal_case_text(const RunResult *run, const CaseResult *result);
+
+// Prints what run_upgrade gave.
+void terminal_upgrade(const Terminal *terminal, const json_t *upgrade);
+
+// Prints the time of each stage and pass, if the run has any.
+void terminal_pass_times(const Terminal *terminal, const RunResult *run);
 
 // Prints every failure and warning, the pass times if there are any, and `N passed, N failed` last.
 void terminal_report(Terminal *terminal, const RunResult *run);

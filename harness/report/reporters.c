@@ -1,0 +1,155 @@
+#include "report/reporters.h"
+
+#include <errno.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "report/formats.h"
+
+typedef struct Reporter {
+    void (*write)(const Report *report);
+    const char *flag; // takes the file; NULL if only the environment asks for this report
+    const char *help;
+    const char *file_variable;   // names the file, or NULL
+    const char *switch_variable; // must be set, or NULL; with no file, the report goes to the log
+    bool appends;
+    bool needs_listings;
+} Reporter;
+
+static const Reporter reporters[] = {
+    {report_json, .flag = "json", .help = "Write the results as JSON; - is standard output"},
+    {report_junit, .flag = "junit", .help = "Write the results as JUnit XML",
+     .file_variable = "XML_OUTPUT_FILE"},
+    {report_tap, .flag = "tap", .help = "Write the results as TAP"},
+    {report_github_annotations, .switch_variable = "GITHUB_ACTIONS"},
+    {report_github_summary, .file_variable = "GITHUB_STEP_SUMMARY",
+     .switch_variable = "GITHUB_ACTIONS", .appends = true},
+};
+
+enum { REPORTER_TOTAL = G_N_ELEMENTS(reporters) };
+
+struct Reports {
+    char *files[REPORTER_TOTAL];
+    gboolean listings;
+};
+
+Reports *reports_new(void) {
+    return g_new0(Reports, 1);
+}
+
+void reports_free(Reports *reports) {
+    for (size_t i = 0; i < REPORTER_TOTAL; i++)
+        g_free(reports->files[i]);
+    g_free(reports);
+}
+
+// `verify --json` takes no file, so `run --json kernel.cl` is an easy slip, and would cost a
+// kernel.
+static bool check_file(const char *flag, const char *file, GError **error) {
+    static const char *const sources[] = {"comp", "hlsl", "spvasm", "cl", "ll",
+                                          "glsl", "cu",   "h",      NULL};
+    if (!*file || (file[0] == '-' && file[1]) || word_index(path_extension(file), sources) >= 0 ||
+        g_file_test(file, G_FILE_TEST_IS_DIR))
+        return error_set(error, ERROR_INPUT,
+                         "--%s takes the file to write, or - for standard output, not '%s'", flag,
+                         file);
+    return true;
+}
+
+static gboolean check_files(G_GNUC_UNUSED GOptionContext *context,
+                            G_GNUC_UNUSED GOptionGroup *group, void *data, GError **error) {
+    const Reports *reports = data;
+    for (size_t i = 0; i < REPORTER_TOTAL; i++) {
+        const char *file = reports->files[i];
+        if (file && !check_file(reporters[i].flag, file, error))
+            return FALSE;
+        for (size_t j = 0; file && j < i; j++)
+            if (g_strcmp0(file, reports->files[j]) == 0)
+                return error_set(error, ERROR_INPUT, "--%s and --%s both write to '%s'",
+                                 reporters[j].flag, reporters[i].flag, file);
+    }
+    return TRUE;
+}
+
+void reports_add_options(Reports *reports, GOptionContext *context) {
+    GOptionEntry entries[REPORTER_TOTAL + 2] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < REPORTER_TOTAL; i++)
+        if (reporters[i].flag)
+            entries[count++] = (GOptionEntry){.long_name = reporters[i].flag,
+                                              .flags = G_OPTION_FLAG_IN_MAIN,
+                                              .arg = G_OPTION_ARG_FILENAME,
+                                              .arg_data = &reports->files[i],
+                                              .description = reporters[i].help,
+                                              .arg_description = "FILE"};
+    entries[count] = (GOptionEntry){
+        .long_name = "listings",
+        .flags = G_OPTION_FLAG_IN_MAIN,
+        .arg_data = &reports->listings,
+        .description = "Keep source and instructions in the JSON, for `merge --html`"};
+    GOptionGroup *group = g_option_group_new("reports", "Reports:", "", reports, NULL);
+    g_option_group_add_entries(group, entries);
+    g_option_group_set_parse_hooks(group, NULL, check_files);
+    g_option_context_add_group(context, group);
+}
+
+bool reports_want_listings(const Reports *reports) {
+    for (size_t i = 0; i < REPORTER_TOTAL; i++)
+        if (reports->files[i] && reporters[i].needs_listings)
+            return true;
+    return reports->listings;
+}
+
+bool reports_use_stdout(const Reports *reports) {
+    for (size_t i = 0; i < REPORTER_TOTAL; i++)
+        if (g_strcmp0(reports->files[i], "-") == 0)
+            return true;
+    return false;
+}
+
+static const char *variable(const char *name) {
+    const char *value = name ? g_getenv(name) : NULL;
+    return value && *value ? value : NULL;
+}
+
+// Standard output is left for `main` to check.
+static bool write_file(const Reporter *reporter, Report report, const char *path, GError **error) {
+    if (g_str_equal(path, "-")) {
+        report.out = stdout;
+        reporter->write(&report);
+        return true;
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) == 0)
+        report.out = fopen(path, reporter->appends ? "ae" : "we");
+    bool written = report.out != NULL;
+    if (written) {
+        reporter->write(&report);
+        written = !ferror(report.out);
+        written &= fclose(report.out) == 0;
+    }
+    // The first failure is the one to report.
+    if (!written && error && !*error)
+        error_set(error, ERROR_MACHINE, "cannot write %s: %s", path, g_strerror(errno));
+    return written;
+}
+
+bool reports_write(const Reports *reports, const RunResult *run, GError **error) {
+    bool written = true;
+    for (size_t i = 0; i < REPORTER_TOTAL; i++) {
+        const Reporter *reporter = &reporters[i];
+        Report report = {.run = run, .listings = reports->listings};
+        const char *state = variable(reporter->switch_variable);
+        if (reporter->switch_variable && (!state || word_equal(state, "false")))
+            continue;
+        if (reports->files[i])
+            written &= write_file(reporter, report, reports->files[i], error);
+        if (variable(reporter->file_variable))
+            written &= write_file(reporter, report, variable(reporter->file_variable), error);
+        if (!reporter->flag && !reporter->file_variable) {
+            report.out = reports_use_stdout(reports) ? stderr : stdout;
+            reporter->write(&report);
+        }
+    }
+    return written;
+}

@@ -1,0 +1,141 @@
+// The end of a run, as a person reads it.
+#include "base/text.h"
+#include "report/changes.h"
+#include "report/shared_findings.h"
+#include "report/terminal.h"
+
+enum { WARNINGS_SHOWN = 10 };
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void print_passes(const Terminal *terminal, const RunResult *run) {
+    bool any = false;
+    for (guint i = 0; i < run->cases->len; i++) {
+        const CaseResult *result = run->cases->pdata[i];
+        if (result->status == STATUS_FAIL)
+            continue;
+        any = true;
+        const bool known = result->status == STATUS_KNOWN_BUG;
+        terminal_print(terminal, known ? STYLE_CYAN : STYLE_GREEN, known ? "KNOWN-BUG" : "PASS");
+        terminal_print(terminal, STYLE_PLAIN, " %s", result->id);
+        terminal_print(terminal, STYLE_DIM, " (%.0f ms)\n", result->seconds * 1000);
+        for (guint j = 0; j < result->findings->len; j++)
+            if (((const Finding *)result->findings->pdata[j])->known)
+                terminal_finding(terminal, result->findings->pdata[j], run->suite_prefix);
+    }
+    if (any)
+        fputc('\n', terminal->stream);
+}
+
+// A failed case shows its own.
+static bool is_passing_warning(const CaseResult *result, const Finding *finding) {
+    return result->status != STATUS_FAIL && !finding->known;
+}
+
+static void print_warnings(const Terminal *terminal, const RunResult *run) {
+    g_autoptr(GPtrArray) warnings = run_shared_findings(run, is_passing_warning);
+    size_t shown = 0;
+    size_t hidden = 0;
+    for (guint i = 0; i < warnings->len; i++) {
+        const SharedFinding *warning = warnings->pdata[i];
+        // Only a rule's warning is also in a golden, so no other may be left out.
+        if (check_kind(warning->finding->check) == WARNING_RULE && terminal->verbosity < 1 &&
+            shown++ >= WARNINGS_SHOWN) {
+            hidden++;
+            continue;
+        }
+        terminal_finding(terminal, warning->finding, run->suite_prefix);
+        if (warning->cases > 1)
+            terminal_print(terminal, STYLE_DIM, "    in %s and %zu more case%s\n",
+                           warning->first->id, warning->cases - 1, plural(warning->cases - 1));
+        else
+            terminal_print(terminal, STYLE_DIM, "    in %s\n", warning->first->id);
+    }
+    if (hidden > 0)
+        terminal_print(terminal, STYLE_DIM, "... and %zu more warning%s; -v shows them\n", hidden,
+                       plural(hidden));
+    if (warnings->len > 0)
+        fputc('\n', terminal->stream);
+}
+
+static int compare_changes(const void *left, const void *right) {
+    return (int)case_change(*(CaseResult *const *)left) -
+           (int)case_change(*(CaseResult *const *)right);
+}
+
+static void print_failures(const Terminal *terminal, const RunResult *run, bool by_change) {
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    for (guint i = 0; i < run->cases->len; i++)
+        if (((const CaseResult *)run->cases->pdata[i])->status == STATUS_FAIL)
+            g_ptr_array_add(failed, run->cases->pdata[i]);
+    if (by_change)
+        g_ptr_array_sort(failed, compare_changes);
+    for (guint i = 0; i < failed->len; i++) {
+        const CaseResult *result = failed->pdata[i];
+        terminal_print(terminal, STYLE_FAILURE, "FAIL");
+        terminal_print(terminal, STYLE_BOLD, " %s\n", result->id);
+        terminal_case(terminal, run, result);
+        fputc('\n', terminal->stream);
+    }
+}
+
+static void print_next_steps(const Terminal *terminal, const RunResult *run, bool upgraded) {
+    size_t acceptable = 0;
+    bool any_output = false;
+    for (guint i = 0; i < run->cases->len; i++) {
+        const CaseResult *result = run->cases->pdata[i];
+        acceptable += result->status == STATUS_FAIL && result->accept;
+        any_output |= result->status == STATUS_FAIL && result->differences->len > 0;
+    }
+    if (upgraded)
+        terminal_print(terminal, STYLE_WARNING,
+                       "The toolchain has changed: the top of this report sums up the effect.\n");
+    if (acceptable > 1)
+        terminal_print(terminal, STYLE_PLAIN,
+                       "%zu cases differ only from their goldens: `karat review` steps through "
+                       "them, and `karat update` accepts them.\n",
+                       acceptable);
+    if (any_output && run->outputs) {
+        g_autofree char *outputs = run_result_path(run, run->outputs);
+        terminal_print(terminal, STYLE_PLAIN, "The failed cases' outputs are in %s.\n", outputs);
+    }
+}
+
+static void print_counts(const Terminal *terminal, const RunResult *run) {
+    const size_t known = run_result_count(run, STATUS_KNOWN_BUG);
+    const size_t failed = run_result_count(run, STATUS_FAIL);
+    if (run->not_run > 0)
+        terminal_print(terminal, STYLE_WARNING, "%zu case%s did not run.\n", run->not_run,
+                       plural(run->not_run));
+    if (terminal->verbosity >= 0 && run->shard_count > 1)
+        terminal_print(terminal, STYLE_PLAIN, "Shard %u/%u ran %u of %zu cases.\n", run->shard,
+                       run->shard_count, run->cases->len, run->selected);
+    if (terminal->verbosity >= 0 && known > 0)
+        terminal_print(terminal, STYLE_CYAN, "%zu known bug%s, counted as passed.\n", known,
+                       plural(known));
+    // In a pipe the same run gives the same text.
+    if (terminal->verbosity > 0 || (terminal->progress && terminal->verbosity == 0))
+        terminal_print(terminal, STYLE_DIM, "%u case%s in %.2f s.\n", run->cases->len,
+                       plural(run->cases->len), run->seconds);
+    terminal_print(terminal, failed > 0 ? STYLE_FAILURE : STYLE_SUCCESS, "%zu passed, %zu failed\n",
+                   run->cases->len - failed, failed);
+}
+
+void terminal_report(Terminal *terminal, const RunResult *run) {
+    terminal_clear_progress(terminal);
+    g_autoptr(json_t) upgrade = run_upgrade(run);
+    if (upgrade)
+        terminal_upgrade(terminal, upgrade);
+    if (terminal->verbosity > 0)
+        print_passes(terminal, run);
+    if (terminal->verbosity >= 0)
+        print_warnings(terminal, run);
+    terminal_pass_times(terminal, run);
+    print_failures(terminal, run, upgrade != NULL);
+    if (terminal->verbosity >= 0)
+        print_next_steps(terminal, run, upgrade != NULL);
+    print_counts(terminal, run);
+    fflush(terminal->stream);
+}
