@@ -3,7 +3,7 @@
 
 enum { CANDIDATES_SHOWN = 8, CANDIDATE_COLUMNS = 160 };
 
-static GArray *lines_with(const Source *source, const char *text) {
+GArray *source_lines_with(const Source *source, const char *text) {
     g_autoptr(GString) wanted = g_string_new(NULL);
     for (const char *at = text; *at; at++)
         source_append_code(wanted, *at);
@@ -70,7 +70,7 @@ static void append_candidates(GString *message, const Source *source, const GArr
 bool source_find(const Source *source, const char *text, uint32_t *line, GError **error) {
     if (!text[strspn(text, " \t")])
         return error_set(error, ERROR_INPUT, "the text to look for is empty");
-    g_autoptr(GArray) lines = lines_with(source, text);
+    g_autoptr(GArray) lines = source_lines_with(source, text);
     if (lines->len == 1) {
         *line = g_array_index(lines, uint32_t, 0);
         return true;

@@ -39,6 +39,9 @@ void source_append_code(GString *code, char character);
 // distance from the code above it.
 char *source_line_name(const Source *source, uint32_t line);
 
+// The number (uint32_t) of each line whose code contains `text`, however wide its spaces.
+GArray *source_lines_with(const Source *source, const char *text);
+
 // Finds the one line whose code contains `text`, however wide its spaces. No such line, or several,
 // is an ERROR_INPUT that lists the candidates.
 bool source_find(const Source *source, const char *text, uint32_t *line, GError **error);

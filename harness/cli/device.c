@@ -1,0 +1,94 @@
+#include <stdio.h>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/pick.h"
+
+typedef struct DeviceOptions {
+    char *plane;
+    char *target;
+    gboolean json;
+} DeviceOptions;
+
+// `text` is TARGET or TARGET:ARCH.
+static const Target *find_target(const char *text, const char **arch, GError **error) {
+    g_autofree char *name = g_strndup(text, strcspn(text, ":"));
+    g_autoptr(GPtrArray) names = strings_new();
+    for (size_t i = 0; targets[i]; i++)
+        strings_add_once(names, targets[i]->name);
+    const int index = word_index(name, strings_vector(names));
+    if (index < 0) {
+        g_autofree char *message = word_unknown("target", name, strings_vector(names));
+        error_set(error, ERROR_INPUT, "%s", message);
+        return NULL;
+    }
+    const Target *target = targets[index];
+    const char *asked = text[strlen(name)] ? text + strlen(name) + 1 : target->default_arch;
+    const int arch_index = word_index(asked, target->arches());
+    if (arch_index < 0) {
+        g_autofree char *message = word_unknown("arch", asked, target->arches());
+        error_set(error, ERROR_INPUT, "%s", message);
+        return NULL;
+    }
+    *arch = target->arches()[arch_index];
+    return target;
+}
+
+static bool describe(const DeviceOptions *options, const char *name, Device *device,
+                     GError **error) {
+    enum { DEFAULT_PLANE = 32 };
+    const char *arch = NULL;
+    const Target *target = options->target ? find_target(options->target, &arch, error) : NULL;
+    if (options->target && !target)
+        return false;
+    guint64 plane = target ? target->default_plane(arch) : DEFAULT_PLANE;
+    if (options->plane &&
+        (!g_ascii_string_to_unsigned(options->plane, 10, 1, UINT32_MAX, &plane, NULL) ||
+         (plane & (plane - 1)) != 0))
+        return error_set(error, ERROR_INPUT, "--plane takes a power of two, not '%s'",
+                         options->plane);
+    if (target && !(target->planes(arch) & plane))
+        return error_set(error, ERROR_INPUT, "%s:%s cannot run a plane size of %u", target->name,
+                         arch, (uint32_t)plane);
+    device_init(device, (uint32_t)plane);
+    if (target)
+        target->register_types(device, arch);
+    if (!name)
+        return true;
+    g_autoptr(Config) config = pick_config(error);
+    return config && config_apply_device(config, name, device, error);
+}
+
+ExitCode command_device(int argc, char **argv) {
+    DeviceOptions options = {0};
+    const GOptionEntry entries[] = {
+        {"plane", 0, 0, G_OPTION_ARG_FILENAME, &options.plane,
+         "The plane size (default: the target's, or 32)", "N"},
+        {"target", 0, 0, G_OPTION_ARG_FILENAME, &options.target,
+         "With the types that this target registers", "TARGET[:ARCH]"},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print JSON", NULL},
+        G_OPTION_ENTRY_NULL};
+    g_autoptr(GOptionContext) context = command_options(
+        "device", "[NAME]",
+        "Prints the properties of the offline device, or of a device that karat.yaml names.\n"
+        "Nothing is read from this machine. The type table is empty until a target fills it.",
+        entries);
+    g_autoptr(GError) error = NULL;
+    Device device;
+    const bool described = command_parse(context, &argc, &argv, 0, 1, &error) &&
+                           describe(&options, argc > 1 ? argv[1] : NULL, &device, &error);
+    g_free(options.plane);
+    g_free(options.target);
+    if (!described)
+        return command_fail(error);
+    if (options.json) {
+        g_autoptr(json_t) object = device_to_json(&device);
+        json_dumpf(object, stdout, JSON_INDENT(2));
+        putchar('\n');
+    } else {
+        g_autofree char *text = device_to_text(&device);
+        fputs(text, stdout);
+    }
+    return EXIT_PASSED;
+}

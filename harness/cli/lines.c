@@ -1,0 +1,180 @@
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "artifact/artifact.h"
+#include "base/text.h"
+#include "check/result.h"
+#include "cli/command.h"
+#include "cli/lines_query.h"
+#include "cli/source_roots.h"
+
+typedef struct LinesOptions {
+    GStrv roots;
+    char *at;
+    char *address;
+    char *html;
+    gboolean json;
+} LinesOptions;
+
+// Instructions that differ only in their columns stand under one heading.
+static bool same_lines(const Frame *left, const Frame *right) {
+    for (; left && right && left != right; left = left->caller, right = right->caller)
+        if (left->line != right->line || left->file != right->file ||
+            !g_str_equal(left->function, right->function))
+            return false;
+    return left == right;
+}
+
+static void append_chain(GString *text, Locator *locator, const Cursor *row) {
+    const Frame *innermost = row->instruction->frame;
+    if (!innermost)
+        g_string_append(text, "  (no line)\n");
+    for (const Frame *frame = innermost; frame; frame = frame->caller) {
+        const Place place = locator_place(locator, frame->file, frame->line);
+        g_string_append(text, frame == innermost ? "  " : "  < ");
+        if (place.line == 0)
+            g_string_append(text, "(no line)");
+        else
+            g_string_append_printf(text, "%s:%u", path_shown(place.path), place.line);
+        if (place.source && place.line != 0) {
+            g_autofree char *line = g_strdup(source_line_text(place.source, place.line));
+            g_string_append_printf(text, "  %s", g_strstrip(line));
+        }
+        if (*frame->function &&
+            (innermost->caller || !g_str_equal(frame->function, row->function->name)))
+            g_string_append_printf(text, "  [%s]", frame->function);
+        g_string_append_c(text, '\n');
+    }
+}
+
+static void append_share(GString *text, const Program *program) {
+    size_t instructions = 0;
+    size_t with_line = 0;
+    program_count(program, &instructions, &with_line);
+    // Rounded down, so that 100% means all.
+    g_string_append_printf(text, "%zu of %zu instructions have a line (%zu%%)\n", with_line,
+                           instructions, instructions > 0 ? with_line * 100 / instructions : 0);
+}
+
+static void print_text(const Program *program, Locator *locator, const GArray *rows) {
+    const bool offsets = program->format == FORMAT_ELF || program->format == FORMAT_SPIRV;
+    g_autoptr(GString) text = g_string_new(NULL);
+    const Cursor *previous = NULL;
+    for (guint i = 0; i < rows->len; i++) {
+        const Cursor *row = &g_array_index(rows, Cursor, i);
+        const bool starts = !previous || previous->function != row->function;
+        if (starts)
+            g_string_append_printf(text, "%s%s\n", previous ? "\n" : "", row->function->name);
+        if (starts || !same_lines(previous->instruction->frame, row->instruction->frame))
+            append_chain(text, locator, row);
+        g_string_append_printf(text, offsets ? "      0x%04" PRIx64 : "      %4" PRIu64,
+                               row->instruction->address);
+        g_string_append_printf(text, "  %s\n", row->instruction->text);
+        previous = row;
+    }
+    g_string_append(text, previous ? "\n" : "");
+    append_share(text, program);
+    print_safely(text->str);
+}
+
+static json_t *row_json(const Cursor *row) {
+    json_t *frames = json_array();
+    for (const Frame *frame = row->instruction->frame; frame; frame = frame->caller)
+        json_array_append_new(
+            frames, json_pack("{so so sI sI}", "function", json_text(frame->function), "file",
+                              json_text(frame->file->path), "line", (json_int_t)frame->line,
+                              "column", (json_int_t)frame->column));
+    return json_pack("{so sI so so}", "function", json_text(row->function->name), "address",
+                     (json_int_t)row->instruction->address, "text",
+                     json_text(row->instruction->text), "frames", frames);
+}
+
+// A row at a time, since a large module's rows would fill the memory as one JSON value.
+static void print_json(const Program *program, const GArray *rows) {
+    size_t instructions = 0;
+    size_t with_line = 0;
+    program_count(program, &instructions, &with_line);
+    printf("{\"format\": %d, \"instructions\": %zu, \"with_line\": %zu, \"rows\": [", RESULT_FORMAT,
+           instructions, with_line);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < rows->len; i++) {
+        g_autoptr(json_t) row = row_json(&g_array_index(rows, Cursor, i));
+        json_append(g_string_assign(text, i > 0 ? ",\n" : "\n"), row, 0);
+        fputs(text->str, stdout);
+    }
+    puts("\n]}");
+}
+
+static void warn(const char *path, const char *what, const char *detail) {
+    g_autofree char *line = g_strdup_printf("%s: note: %s%s\n", path, what, detail);
+    g_autofree char *safe = text_printable(line);
+    fputs(safe, stderr);
+}
+
+static GArray *select_rows(const LinesOptions *options, const Program *program, Locator *locator,
+                           GError **error) {
+    if (options->at)
+        return rows_at_line(program, locator, options->at, error);
+    return options->address ? rows_at_address(program, options->address, error) : rows_all(program);
+}
+
+static ExitCode show(const LinesOptions *options, const char *path) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Program) program = artifact_read_file(path, &error);
+    if (!program)
+        return command_fail(error);
+    if (program->invalid)
+        warn(path, "it is not valid: ", program->invalid);
+    if (program->unvalidated)
+        warn(path, "could not validate it: ", program->unvalidated);
+    g_autoptr(Locator) locator = source_roots_locator(options->roots, path);
+    g_autoptr(GArray) rows = select_rows(options, program, locator, &error);
+    if (!rows)
+        return command_fail(error);
+    const bool unanswered = rows->len == 0 && (options->at || options->address);
+    if (unanswered)
+        warn(path, options->at ? "no instruction comes from " : "no instruction is at ",
+             options->at ? options->at : options->address);
+    if (options->json)
+        print_json(program, rows);
+    else
+        print_text(program, locator, rows);
+    return unanswered ? EXIT_FAILED : EXIT_PASSED;
+}
+
+static bool check_options(const LinesOptions *options, GError **error) {
+    if (options->at && options->address)
+        return error_set(error, ERROR_INPUT, "give --at or --address, not both");
+    if (options->html && (options->at || options->address || options->json))
+        return error_set(error, ERROR_INPUT,
+                         "--html shows the whole artifact: leave out --at, --address and --json");
+    return source_roots_check(options->roots, error);
+}
+
+ExitCode command_lines(int argc, char **argv) {
+    LinesOptions options = {0};
+    const GOptionEntry entries[] = {
+        {"at", 0, 0, G_OPTION_ARG_FILENAME, &options.at,
+         "Only what comes from the one line with TEXT, or from FILE:LINE", "TEXT"},
+        {"address", 0, 0, G_OPTION_ARG_FILENAME, &options.address,
+         "Only the instruction at A, with its line and callers", "A"},
+        SOURCE_ROOT_OPTION(&options.roots),
+        {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print JSON", NULL},
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &options.html,
+         "Write a page with the source beside the instructions", "FILE"},
+        G_OPTION_ENTRY_NULL};
+    g_autoptr(GOptionContext) context = command_options(
+        "lines", "ARTIFACT",
+        "Prints the instructions of any compiler's SPIR-V, LLVM IR, ELF or PTX under their source\n"
+        "lines. Exits 1 if no instruction answers --at or --address.",
+        entries);
+    g_autoptr(GError) error = NULL;
+    const bool ready =
+        command_parse(context, &argc, &argv, 1, 1, &error) && check_options(&options, &error);
+    const ExitCode code = ready ? show(&options, argv[1]) : command_fail(error);
+    g_strfreev(options.roots);
+    g_free(options.at);
+    g_free(options.address);
+    g_free(options.html);
+    return code;
+}
