@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -103,4 +104,11 @@ char *path_relative(const char *path, const char *folder) {
 const char *path_extension(const char *path) {
     const char *dot = strrchr(path, '.');
     return dot && !strchr(dot, '/') ? dot + 1 : "";
+}
+
+bool path_matches(const char *glob, const char *name) {
+    if (fnmatch(glob, name, 0) == 0)
+        return true;
+    g_autofree char *flat = strstr(glob, "**/") ? text_replace(glob, "**/", "") : NULL;
+    return flat && fnmatch(flat, name, 0) == 0;
 }

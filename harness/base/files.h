@@ -32,3 +32,6 @@ char *path_relative(const char *path, const char *folder);
 
 // What follows the last dot of the file's name, or "".
 const char *path_extension(const char *path);
+
+// Whether a glob matches a name. "*" also matches slashes, and "**/" no folder at all.
+bool path_matches(const char *glob, const char *name);

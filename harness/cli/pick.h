@@ -6,6 +6,9 @@
 // The suite of the working directory, with the linked tools' versions.
 Config *pick_config(GError **error);
 
+// ERROR_INPUT with the faults of the selected fixtures, if they have any.
+bool pick_refuse_broken(const Plan *plan, GError **error);
+
 typedef struct Pick {
     Config *config;
     Plan *plan;

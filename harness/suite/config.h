@@ -3,6 +3,8 @@
 
 #include "suite/directive.h"
 
+#define CONFIG_NAME "karat.yaml"
+
 typedef enum Tool {
     TOOL_LLVM,
     TOOL_CLANG,
@@ -58,3 +60,6 @@ bool config_find_compiler(const Config *config, const char *name, const External
 
 // The first compiler that claims the file's extension, or NULL.
 const ExternalCompiler *config_compiler_for(const Config *config, const char *path);
+
+// Whether the pattern matches the fixture's name, or its path from the suite's folder.
+bool override_matches(const Config *config, const Override *override, const char *fixture);

@@ -23,6 +23,10 @@ struct Fixture {
     char *path; // absolute
     Language language;
     Source *source; // NULL if it cannot be read
+    // What an `.ll` or `.spvasm` says of itself. The target is NULL if it names none.
+    const Target *module_target;
+    char *module_arch;
+    DebugLevel module_debug;
     // Arrays of Directive: each override that matches, then the fixture's own. A later one wins.
     GPtrArray *layers;
     GPtrArray *cases;    // of Case; those that differ only in `debug` are together, `none` first
@@ -40,6 +44,9 @@ void fixture_free(Fixture *fixture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fixture, fixture_free)
 
 const Case *fixture_find_case(const Fixture *fixture, const char *key);
+
+// Whether the directive is the fixture's own, not the suite's.
+bool fixture_owns(const Fixture *fixture, const Directive *directive);
 
 // The same case at `debug: none`, if the matrix has it and this is not it.
 const Case *case_undebugged(const Case *test);
@@ -61,3 +68,6 @@ uint32_t case_golden_kinds(const Case *test);
 
 // Whether an LLVM back end compiles the case, so that it has `ir`.
 bool case_has_ir(const Case *test);
+
+// Whether an `error` expectation holds for the case.
+bool case_expects_error(const Case *test);

@@ -14,7 +14,7 @@ Settings *settings_new(const Source *source, Language language, const Target *ta
         .target = target,
         .arch = target->default_arch,
         .plane = target->default_plane(target->default_arch),
-        .opt = 2,
+        .opt = DEFAULT_OPT_LEVEL,
         .debug = DEBUG_LINES,
         .defines = strings_new(),
         .includes = strings_new(),

@@ -29,7 +29,7 @@ typedef enum SpirvDebug {
     SPIRV_DEBUG_NONSEMANTIC,
 } SpirvDebug;
 
-enum { OPT_LEVEL_TOTAL = 4 };
+enum { OPT_LEVEL_TOTAL = 4, DEFAULT_OPT_LEVEL = 2 };
 
 // An entry of `compilers:` in `karat.yaml`. Lists are strings_new arrays.
 typedef struct ExternalCompiler {

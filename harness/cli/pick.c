@@ -1,0 +1,50 @@
+#include "cli/pick.h"
+
+#include "base/files.h"
+#include "compile/compile.h"
+
+Config *pick_config(GError **error) {
+    g_autofree char *here = g_get_current_dir();
+    Config *config = config_load(here, error);
+    if (!config)
+        return NULL;
+    const char *const versions[TOOL_TOTAL] = {llvm_version(), llvm_version(), glslang_version(),
+                                              spirv_tools_version()};
+    for (size_t tool = 0; tool < TOOL_TOTAL; tool++)
+        config->tool_majors[tool] = (uint32_t)g_ascii_strtoull(versions[tool], NULL, 10);
+    return config;
+}
+
+bool pick_refuse_broken(const Plan *plan, GError **error) {
+    g_autofree char *here = g_get_current_dir();
+    g_autoptr(GString) message = g_string_new(NULL);
+    for (guint i = 0; i < plan->broken->len; i++) {
+        const Fixture *fixture = plan->broken->pdata[i];
+        for (guint j = 0; j < fixture->findings->len; j++) {
+            const Finding *finding = fixture->findings->pdata[j];
+            g_autofree char *file = path_relative(finding->file, here);
+            g_string_append_printf(message, "%s:%u: error: %s\n", file, finding->line,
+                                   finding->message);
+        }
+    }
+    return message->len == 0 || error_set(error, ERROR_INPUT, "%s", g_strchomp(message->str));
+}
+
+Pick *pick_cases(const char *operand, const char *target, GError **error) {
+    g_autoptr(Pick) pick = g_new0(Pick, 1);
+    if (!(pick->config = pick_config(error)))
+        return NULL;
+    g_autoptr(Selection) selection = selection_new(pick->config, (const char *[]){operand, NULL},
+                                                   (const char *[]){target, NULL}, error);
+    if (!selection || !(pick->plan = plan_new(pick->config, selection, error)) ||
+        !selection_check_used(selection, error) || !pick_refuse_broken(pick->plan, error))
+        return NULL;
+    pick->cases = pick->plan->cases;
+    return g_steal_pointer(&pick);
+}
+
+void pick_free(Pick *pick) {
+    g_clear_pointer(&pick->plan, plan_free);
+    g_clear_pointer(&pick->config, config_free);
+    g_free(pick);
+}

@@ -1,0 +1,297 @@
+#include "suite/config.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "suite/config_compilers.h"
+#include "suite/scope.h"
+#include "suite/words.h"
+
+static void override_free(void *data) {
+    Override *override = data;
+    g_free(override->pattern);
+    g_ptr_array_unref(override->directives);
+    g_free(override);
+}
+
+static void normalizer_free(void *data) {
+    Normalizer *normalizer = data;
+    g_clear_pointer(&normalizer->pattern, g_regex_unref);
+    g_free(normalizer->replacement);
+    g_free(normalizer);
+}
+
+static void named_device_free(void *data) {
+    NamedDevice *device = data;
+    g_free(device->name);
+    g_ptr_array_unref(device->properties);
+    g_free(device);
+}
+
+void config_free(Config *config) {
+    g_free(config->root);
+    g_free(config->path);
+    g_free(config->fixtures);
+    g_free(config->golden);
+    g_free(config->dump_dir);
+    g_ptr_array_unref(config->overrides);
+    g_ptr_array_unref(config->normalizers);
+    g_ptr_array_unref(config->devices);
+    g_ptr_array_unref(config->compilers);
+    g_free(config);
+}
+
+static void add_directive(Config *config, YamlFile *file, const yaml_node_t *node,
+                          const char *text) {
+    Override *override = config->overrides->pdata[config->overrides->len - 1];
+    g_autoptr(GError) error = NULL;
+    text += g_str_has_prefix(text, "//@") ? strlen("//@") : 0;
+    if (!directives_add(override->directives, text, (Origin){config->path, yaml_file_line(node)},
+                        &error))
+        yaml_file_fail(file, node, "%s", error->message);
+}
+
+// Without its quotes, `- debug: none lines` is a mapping to YAML. It means the same.
+static void add_unquoted_directives(Config *config, YamlFile *file, const yaml_node_t *node) {
+    g_autoptr(GArray) entries = yaml_file_entries(file, node);
+    for (guint i = 0; i < entries->len; i++) {
+        const YamlEntry *entry = &g_array_index(entries, YamlEntry, i);
+        g_autoptr(GPtrArray) values = yaml_file_texts(file, entry->value);
+        g_autofree char *value = strings_join(values, " ");
+        const bool lost_quotes = entry->value->type == YAML_SCALAR_NODE &&
+                                 entry->value->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+        const int id = word_index(entry->key, directive_names);
+        const char *quote = lost_quotes && id >= DIRECTIVE_MAPS && id <= DIRECTIVE_ERROR &&
+                                    id != DIRECTIVE_FILECHECK
+                                ? "\""
+                                : "";
+        g_autofree char *text = g_strconcat(entry->key, ": ", quote, value, quote, NULL);
+        add_directive(config, file, entry->key_node, text);
+    }
+}
+
+static void add_override(Config *config, YamlFile *file, const char *pattern, uint32_t line,
+                         const yaml_node_t *directives) {
+    Override *override = g_new(Override, 1);
+    *override = (Override){g_strdup(pattern), line, directives_new()};
+    g_ptr_array_add(config->overrides, override);
+    g_autoptr(GPtrArray) items = yaml_file_items(file, directives);
+    for (guint i = 0; i < items->len; i++) {
+        const yaml_node_t *item = items->pdata[i];
+        if (item->type == YAML_MAPPING_NODE)
+            add_unquoted_directives(config, file, item);
+        else if (yaml_file_text(file, item))
+            add_directive(config, file, item, yaml_file_text(file, item));
+    }
+}
+
+static void read_overrides(Config *config, YamlFile *file, const yaml_node_t *node) {
+    g_autoptr(GPtrArray) items = yaml_file_items(file, node);
+    for (guint i = 0; i < items->len; i++) {
+        const yaml_node_t *values[2];
+        yaml_file_fields(file, items->pdata[i], (const char *const[]){"match", "directives", NULL},
+                         values);
+        const char *pattern = yaml_file_text(file, values[0]);
+        if (pattern && values[1])
+            add_override(config, file, pattern, yaml_file_line(values[0]), values[1]);
+        else
+            yaml_file_fail(file, items->pdata[i], "an override needs `match` and `directives`");
+    }
+}
+
+static void read_normalizer(Config *config, YamlFile *file, const yaml_node_t *node) {
+    const yaml_node_t *values[3];
+    yaml_file_fields(file, node, (const char *const[]){"kind", "pattern", "replace", NULL}, values);
+    const char *pattern = yaml_file_text(file, values[1]);
+    const char *replacement = yaml_file_text(file, values[2]);
+    if (!pattern || !*pattern || !values[2]) {
+        yaml_file_fail(file, node, "a `normalize` entry needs `pattern` and `replace`");
+        return;
+    }
+    Normalizer *normalizer = g_new0(Normalizer, 1);
+    g_ptr_array_add(config->normalizers, normalizer);
+    normalizer->replacement = g_strdup(replacement ? replacement : "");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) kinds = yaml_file_texts(file, values[0]);
+    for (guint i = 0; i < kinds->len && !error; i++) {
+        const int kind = words_choose("kind", kinds->pdata[i], output_names, &error);
+        normalizer->kinds |= kind < 0 ? 0 : 1U << kind;
+    }
+    if (kinds->len == 0)
+        normalizer->kinds = UINT32_MAX;
+    if (error || !(normalizer->pattern = g_regex_new(pattern, G_REGEX_MULTILINE, 0, &error)) ||
+        !g_regex_check_replacement(normalizer->replacement, NULL, &error))
+        yaml_file_fail(file, node, "%s", error->message);
+}
+
+static void read_device(Config *config, YamlFile *file, const YamlEntry *named) {
+    NamedDevice *device = g_new(NamedDevice, 1);
+    *device = (NamedDevice){g_strdup(named->key),
+                            g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
+    g_ptr_array_add(config->devices, device);
+    if (word_equal(named->key, "offline"))
+        yaml_file_fail(file, named->key_node, "'offline' is the device that all others start from");
+    Device trial;
+    device_init(&trial, 1);
+    g_autoptr(GArray) entries = yaml_file_entries(file, named->value);
+    for (guint i = 0; i < entries->len; i++) {
+        const YamlEntry *entry = &g_array_index(entries, YamlEntry, i);
+        GPtrArray *property = yaml_file_texts(file, entry->value);
+        g_autofree char *fault = device_set(&trial, entry->key, strings_vector(property));
+        if (fault)
+            yaml_file_fail(file, entry->key_node, "%s", fault);
+        g_ptr_array_insert(property, 0, g_strdup(entry->key));
+        g_ptr_array_add(device->properties, property);
+    }
+}
+
+static void read_folder(const Config *config, YamlFile *file, const yaml_node_t *node,
+                        char **folder) {
+    const char *text = yaml_file_text(file, node);
+    if (!text)
+        return;
+    g_autofree char *slashed = g_strdelimit(g_strdup(text), "\\", '/');
+    g_free(*folder);
+    *folder = g_canonicalize_filename(slashed, config->root);
+}
+
+// Names and tags are checked last, since what they name may stand anywhere in the file.
+static void check_names_and_tags(const Config *config, YamlFile *file) {
+    g_autoptr(GPtrArray) layers = g_ptr_array_new();
+    for (guint i = 0; i < config->overrides->len; i++)
+        g_ptr_array_add(layers, ((Override *)config->overrides->pdata[i])->directives);
+    g_autoptr(GPtrArray) findings = findings_new();
+    for (guint i = 0; i < layers->len; i++)
+        scope_check_words(config, layers, layers->pdata[i], findings);
+    if (findings->len > 0) {
+        const Finding *first = findings->pdata[0];
+        yaml_file_fail(file, &(yaml_node_t){.start_mark.line = first->line - 1}, "%s",
+                       first->message);
+    }
+}
+
+static void read_suite(Config *config, YamlFile *file, const yaml_node_t *root) {
+    enum { FIXTURES, GOLDEN, DUMP_DIR, DEFAULTS, OVERRIDES, NORMALIZE, DEVICES, COMPILERS, TOTAL };
+    static const char *const keys[] = {"fixtures",  "golden",  "dump_dir",  "defaults", "overrides",
+                                       "normalize", "devices", "compilers", NULL};
+    const yaml_node_t *values[TOTAL];
+    yaml_file_fields(file, root, keys, values);
+    read_folder(config, file, values[FIXTURES], &config->fixtures);
+    read_folder(config, file, values[GOLDEN], &config->golden);
+    read_folder(config, file, values[DUMP_DIR], &config->dump_dir);
+    if (g_str_equal(config->fixtures, config->golden) ||
+        path_under(config->fixtures, config->golden))
+        yaml_file_fail(file, values[GOLDEN] ? values[GOLDEN] : values[FIXTURES],
+                       "the golden folder holds goldens alone: it cannot hold the fixtures");
+    if (values[DEFAULTS])
+        add_override(config, file, "*", yaml_file_line(values[DEFAULTS]), values[DEFAULTS]);
+    read_overrides(config, file, values[OVERRIDES]);
+    g_autoptr(GPtrArray) normalizers = yaml_file_items(file, values[NORMALIZE]);
+    for (guint i = 0; i < normalizers->len; i++)
+        read_normalizer(config, file, normalizers->pdata[i]);
+    g_autoptr(GArray) devices = yaml_file_entries(file, values[DEVICES]);
+    for (guint i = 0; i < devices->len; i++)
+        read_device(config, file, &g_array_index(devices, YamlEntry, i));
+    g_ptr_array_unref(config->compilers);
+    config->compilers = config_read_compilers(file, values[COMPILERS]);
+    check_names_and_tags(config, file);
+}
+
+static char *find_root(const char *start) {
+    for (g_autofree char *folder = g_strdup(start);;) {
+        g_autofree char *path = g_build_filename(folder, CONFIG_NAME, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+            return g_steal_pointer(&folder);
+        if (g_str_equal(folder, "/"))
+            return g_strdup(start);
+        g_autofree char *inner = folder;
+        folder = g_path_get_dirname(inner);
+    }
+}
+
+static Config *config_new(const char *folder) {
+    g_autofree char *start = g_canonicalize_filename(folder, NULL);
+    Config *config = g_new0(Config, 1);
+    config->root = find_root(start);
+    config->path = g_build_filename(config->root, CONFIG_NAME, NULL);
+    config->golden = g_build_filename(config->root, "golden", NULL);
+    g_autofree char *usual = g_build_filename(config->root, "fixtures", NULL);
+    config->fixtures = g_strdup(g_file_test(usual, G_FILE_TEST_IS_DIR) ? usual : config->root);
+    config->overrides = g_ptr_array_new_with_free_func(override_free);
+    config->normalizers = g_ptr_array_new_with_free_func(normalizer_free);
+    config->devices = g_ptr_array_new_with_free_func(named_device_free);
+    config->compilers = g_ptr_array_new();
+    return config;
+}
+
+// A suite that is silently not configured would pass without its rules and targets.
+static bool refuse_misnamed_file(const Config *config, GError **error) {
+    g_autoptr(GPtrArray) names = folder_list(config->root, NULL);
+    for (guint i = 0; names && i < names->len; i++)
+        if (word_equal(names->pdata[i], CONFIG_NAME) || word_equal(names->pdata[i], "karat.yml"))
+            return error_set(error, ERROR_INPUT, "%s would be ignored: name it " CONFIG_NAME,
+                             (const char *)names->pdata[i]);
+    return true;
+}
+
+Config *config_load(const char *folder, GError **error) {
+    g_autoptr(Config) config = config_new(folder);
+    if (!g_file_test(config->path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+        return refuse_misnamed_file(config, error) ? g_steal_pointer(&config) : NULL;
+    YamlFile file;
+    const yaml_node_t *root = yaml_file_open(&file, config->path);
+    if (root)
+        read_suite(config, &file, root);
+    return yaml_file_close(&file, error) ? g_steal_pointer(&config) : NULL;
+}
+
+// NamedDevice and ExternalCompiler both start with their name. `own` is the name of index -1.
+static bool find_named(const GPtrArray *items, const char *what, const char *own, const char *name,
+                       const void **found, GError **error) {
+    g_autofree const char **names = g_new0(const char *, items->len + 2);
+    names[0] = own;
+    for (guint i = 0; i < items->len; i++)
+        names[i + 1] = *(char **)items->pdata[i];
+    const int index = words_choose(what, name, names, error);
+    *found = index > 0 ? items->pdata[index - 1] : NULL;
+    return index >= 0;
+}
+
+bool config_apply_device(const Config *config, const char *name, Device *device, GError **error) {
+    const void *found = NULL;
+    if (!find_named(config->devices, "device", "offline", name, &found, error))
+        return false;
+    const NamedDevice *named = found;
+    if (!named)
+        return true;
+    g_strlcpy(device->name, named->name, sizeof device->name);
+    for (guint i = 0; i < named->properties->len; i++) {
+        const char *const *property = strings_vector(named->properties->pdata[i]);
+        g_free(device_set(device, property[0], property + 1));
+    }
+    return true;
+}
+
+bool config_find_compiler(const Config *config, const char *name, const ExternalCompiler **compiler,
+                          GError **error) {
+    const void *found = NULL;
+    const bool known = find_named(config->compilers, "compiler", "builtin", name, &found, error);
+    *compiler = found;
+    return known;
+}
+
+const ExternalCompiler *config_compiler_for(const Config *config, const char *path) {
+    for (guint i = 0; i < config->compilers->len; i++) {
+        const ExternalCompiler *compiler = config->compilers->pdata[i];
+        if (word_index(path_extension(path), strings_vector(compiler->extensions)) >= 0)
+            return compiler;
+    }
+    return NULL;
+}
+
+bool override_matches(const Config *config, const Override *override, const char *fixture) {
+    if (path_matches(override->pattern, fixture))
+        return true;
+    g_autofree char *path = g_build_filename(config->fixtures, fixture, NULL);
+    const char *from_root = path_under(path, config->root);
+    return from_root && path_matches(override->pattern, from_root);
+}

@@ -1,0 +1,154 @@
+#include "suite/scope.h"
+
+#include "base/text.h"
+#include "suite/words.h"
+
+static const char *const tool_names[] = {"llvm", "clang", "glslang", "spirv-tools", NULL};
+
+// The number of "p32" or "llvm-22" after its prefix, or -1.
+static int64_t number_after(const char *tag, const char *prefix) {
+    guint64 number = 0;
+    const size_t length = strlen(prefix);
+    const bool found = g_ascii_strncasecmp(tag, prefix, length) == 0 &&
+                       g_ascii_string_to_unsigned(tag + length, 10, 0, UINT32_MAX, &number, NULL);
+    return found ? (int64_t)number : -1;
+}
+
+// The Tool of "llvm-22", or -1.
+static int tool_of(const char *tag, int64_t *major) {
+    for (int tool = 0; tool_names[tool]; tool++)
+        if (g_str_has_prefix(tag, tool_names[tool]) &&
+            (*major = number_after(tag + strlen(tool_names[tool]), "-")) >= 0)
+            return tool;
+    return -1;
+}
+
+// "amdgpu", "gfx1201" or "amdgpu:gfx1201"
+static bool names_target(const char *tag, const Target *target, const char *arch) {
+    const size_t length = strlen(target->name);
+    if (strncmp(tag, target->name, length) == 0 && (tag[length] == ':' || tag[length] == '-'))
+        return word_equal(tag + length + 1, arch);
+    return word_equal(tag, target->name) || word_equal(tag, arch);
+}
+
+static bool declares_variant(const GPtrArray *layers, const char *tag) {
+    for (guint i = 0; i < layers->len; i++) {
+        const GPtrArray *directives = layers->pdata[i];
+        for (guint j = 0; j < directives->len; j++) {
+            const Directive *directive = directives->pdata[j];
+            if (directive->id == DIRECTIVE_VARIANTS &&
+                word_index(tag, strings_vector(directive->words)) >= 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool matches(const Directive *directive, const Case *test, bool any_version) {
+    for (guint i = 0; i < directive->scope->len; i++) {
+        const char *term = directive->scope->pdata[i];
+        const bool wanted = *term != '!';
+        const char *tag = term + !wanted;
+        int64_t major = 0;
+        const int tool = tool_of(tag, &major);
+        bool has = false;
+        if (tool >= 0 && !declares_variant(test->fixture->layers, tag))
+            has = any_version ? wanted : test->fixture->config->tool_majors[tool] == major;
+        else
+            has = word_equal(tag, test->variant) || names_target(tag, test->target, test->arch) ||
+                  word_equal(tag, debug_level_names[test->debug]) ||
+                  number_after(tag, "p") == test->plane || number_after(tag, "o") == test->opt;
+        if (has != wanted)
+            return false;
+    }
+    return true;
+}
+
+bool scope_holds(const Directive *directive, const Case *test) {
+    return matches(directive, test, false);
+}
+
+bool scope_could_hold(const Directive *directive, const Case *test) {
+    return matches(directive, test, true);
+}
+
+// A tag of an axis, other than the many arches that only a back end can list.
+static bool is_common_tag(const char *tag) {
+    const int64_t opt = number_after(tag, "o");
+    if (word_index(tag, debug_level_names) >= 0 || number_after(tag, "p") > 0 ||
+        (opt >= 0 && opt < OPT_LEVEL_TOTAL))
+        return true;
+    for (size_t i = 0; targets[i]; i++)
+        if (names_target(tag, targets[i], targets[i]->default_arch))
+            return true;
+    return false;
+}
+
+static bool is_arch_tag(const char *tag) {
+    for (size_t i = 0; targets[i]; i++)
+        for (const char *const *arch = targets[i]->arches(); *arch; arch++)
+            if (names_target(tag, targets[i], *arch))
+                return true;
+    return false;
+}
+
+static char *unknown_tag(const GPtrArray *layers, const char *tag) {
+    g_autoptr(GPtrArray) tags = strings_new();
+    for (guint i = 0; i < layers->len; i++) {
+        const GPtrArray *directives = layers->pdata[i];
+        for (guint j = 0; j < directives->len; j++) {
+            const Directive *directive = directives->pdata[j];
+            for (guint k = 0; directive->id == DIRECTIVE_VARIANTS && k < directive->words->len; k++)
+                strings_add_once(tags, directive->words->pdata[k]);
+        }
+    }
+    for (size_t i = 0; targets[i]; i++)
+        strings_add_once(tags, targets[i]->name);
+    static const char *const others[] = {"none", "lines", "full", "O0",      "O1",        "O2",
+                                         "O3",   "p32",   "p64",  "llvm-22", "glslang-12"};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        strings_add_once(tags, others[i]);
+    for (size_t i = 0; targets[i] && !word_nearest(tag, strings_vector(tags)); i++) {
+        const char *arch = word_nearest(tag, targets[i]->arches());
+        if (arch)
+            strings_add_once(tags, arch);
+    }
+    return word_unknown("tag", tag, strings_vector(tags));
+}
+
+static bool check_words(const Config *config, const GPtrArray *layers, const Directive *directive,
+                        GError **error) {
+    for (guint i = 0; i < directive->scope->len; i++) {
+        const char *term = directive->scope->pdata[i];
+        const char *tag = term + (*term == '!');
+        int64_t major = 0;
+        if (declares_variant(layers, tag) || tool_of(tag, &major) >= 0 || is_common_tag(tag) ||
+            is_arch_tag(tag))
+            continue;
+        g_autofree char *message = unknown_tag(layers, tag);
+        return error_set(error, ERROR_INPUT, "%s", message);
+    }
+    for (guint i = 0; directive->id == DIRECTIVE_VARIANTS && i < directive->words->len; i++) {
+        const char *variant = directive->words->pdata[i];
+        if (is_common_tag(variant))
+            return error_set(error, ERROR_INPUT, "'%s' is a tag already: rename the variant",
+                             variant);
+    }
+    const ExternalCompiler *compiler = NULL;
+    if (directive->id == DIRECTIVE_COMPILER)
+        return config_find_compiler(config, directive->text, &compiler, error);
+    Device device = {0};
+    return directive->id != DIRECTIVE_DEVICE ||
+           config_apply_device(config, directive->text, &device, error);
+}
+
+void scope_check_words(const Config *config, const GPtrArray *layers, const GPtrArray *directives,
+                       GPtrArray *findings) {
+    for (guint i = 0; i < directives->len; i++) {
+        const Directive *directive = directives->pdata[i];
+        g_autoptr(GError) error = NULL;
+        if (!check_words(config, layers, directive, &error))
+            findings_add(findings, CHECK_DIRECTIVE, directive->origin.file, directive->origin.line,
+                         "%s", error->message);
+    }
+}
