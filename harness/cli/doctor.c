@@ -1,0 +1,171 @@
+#include <llvm/Config/llvm-config.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/pick.h"
+#include "compile/compile.h"
+
+#define MAJOR G_STRINGIFY(LLVM_VERSION_MAJOR)
+
+// What karat opens at run time, beyond its shared libraries.
+static const struct {
+    const char *name;
+    const char *path;
+    const char *use;
+    const char *package;
+    bool optional;
+} files[] = {
+    {"clang headers", KARAT_CLANG_RESOURCE_DIR "/include/opencl-c-base.h", "OpenCL C",
+     "libclang-common-" MAJOR "-dev", false},
+    {"libclc", KARAT_LIBCLC_DIR "/nvptx64--nvidiacl.bc", "OpenCL C on GPUs", "libclc-" MAJOR,
+     false},
+    {"FileCheck", KARAT_LLVM_BINDIR "/FileCheck", "only `filecheck:`", "llvm-" MAJOR "-tools",
+     true},
+};
+
+typedef struct Trial {
+    const char *language_name;
+    Language language;
+    const char *path;
+    const char *text;
+} Trial;
+
+static const Trial opencl_trial = {
+    "OpenCL C", LANGUAGE_OPENCL, "/doctor.cl",
+    "kernel void trial(global float *x) { x[get_global_id(0)] *= 2.0f; }\n"};
+static const Trial glsl_trial = {"GLSL", LANGUAGE_GLSL, "/doctor.comp",
+                                 "#version 450\nvoid main() {}\n"};
+
+static void print_row(const char *state, const char *name, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+static void print_row(const char *state, const char *name, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *detail = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *row = g_strdup_printf("  %-8s %-15s %s", state, name, detail);
+    g_autofree char *printable = text_printable(row);
+    puts(printable);
+}
+
+// Each check prints its rows and returns whether all that is needed is there.
+static bool check_tools(void) {
+    puts("Tools");
+    print_row("ok", "LLVM and clang", "%s, linked", llvm_version());
+    print_row("ok", "glslang", "%s, linked", glslang_version());
+    print_row("ok", "SPIRV-Tools", "%s, linked", spirv_tools_version());
+    bool sound = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *folder = g_path_get_dirname(files[i].path);
+        if (g_file_test(files[i].path, G_FILE_TEST_EXISTS)) {
+            print_row("ok", files[i].name, "%s", folder);
+            continue;
+        }
+        print_row("missing", files[i].name, "not in %s; %s needs it: sudo apt-get install %s",
+                  folder, files[i].use, files[i].package);
+        sound = sound && files[i].optional;
+    }
+    return sound;
+}
+
+static bool check_target(const Target *target, bool list_arches) {
+    const Trial *trial = target == &spirv_target ? &glsl_trial : &opencl_trial;
+    g_autoptr(Source) source =
+        source_from_text(trial->path, trial->text, strlen(trial->text), NULL);
+    g_autoptr(Settings) settings = settings_new(source, trial->language, target);
+    g_autoptr(Compilation) compilation = compilation_new(settings, NULL);
+    if (!compile_front(compilation) || !compile_back(compilation)) {
+        const GPtrArray *findings = compilation->findings;
+        const Finding *finding = findings->pdata[findings->len - 1];
+        print_row("broken", target->name, "%s does not compile: %.*s", trial->language_name,
+                  (int)strcspn(finding->message, "\n"), finding->message);
+        return false;
+    }
+    print_row("ok", target->name, "compiles %s for %s, the default of %u arches",
+              trial->language_name, target->default_arch, g_strv_length((char **)target->arches()));
+    if (list_arches) {
+        g_autofree char *arches = g_strjoinv(" ", (char **)target->arches());
+        print_row("", "", "%s", arches);
+    }
+    return true;
+}
+
+// Looks where a case would: on the PATH of the compiler's `env`, and from the suite's folder.
+static char *find_program(const Config *config, const ExternalCompiler *compiler,
+                          const char *program) {
+    const char *search = g_environ_getenv((char **)strings_vector(compiler->environment), "PATH");
+    if (!search)
+        search = g_getenv("PATH");
+    g_auto(GStrv) folders = g_strsplit(strchr(program, '/') || !search ? "." : search, ":", -1);
+    for (size_t i = 0; folders[i]; i++) {
+        g_autofree char *folder = g_canonicalize_filename(folders[i], config->root);
+        g_autofree char *path = g_canonicalize_filename(program, folder);
+        if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) && !g_file_test(path, G_FILE_TEST_IS_DIR))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+static bool check_program(const Config *config, const ExternalCompiler *compiler,
+                          const GPtrArray *command) {
+    const char *program = command->pdata[0];
+    if (strchr(program, '{')) {
+        print_row("unknown", compiler->name, "%s depends on the case", program);
+        return true;
+    }
+    g_autofree char *path = find_program(config, compiler, program);
+    if (path)
+        print_row("ok", compiler->name, "%s", path);
+    else if (strchr(program, '/'))
+        print_row("missing", compiler->name, "%s is not an executable file, seen from %s", program,
+                  config->root);
+    else
+        print_row("missing", compiler->name,
+                  "%s is not on the PATH: install it, or give its path in karat.yaml", program);
+    return path != NULL;
+}
+
+static bool check_compiler(const Config *config, const ExternalCompiler *compiler) {
+    if (!check_program(config, compiler, compiler->command) ||
+        (compiler->validate && !check_program(config, compiler, compiler->validate)))
+        return false;
+    if (!compiler->version)
+        return true;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *version = external_version(compiler, config->root, &error);
+    print_row(version ? "" : "broken", "", "%s", version ? version : error->message);
+    return version != NULL;
+}
+
+ExitCode command_doctor(int argc, char **argv) {
+    gboolean list_arches = FALSE;
+    const GOptionEntry entries[] = {
+        {"arches", 0, 0, G_OPTION_ARG_NONE, &list_arches, "List every arch of each target", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = command_options(
+        "doctor", NULL,
+        "Lists the tools, compiles a small kernel for each target, and looks for the compilers\n"
+        "of karat.yaml. If something needed is missing, it says how to get it and exits 3.",
+        entries);
+    g_autoptr(GError) error = NULL;
+    if (!command_parse(context, &argc, &argv, 0, 0, &error))
+        return command_fail(error);
+
+    bool sound = check_tools();
+    puts("\nTargets");
+    for (size_t i = 0; targets[i]; i++)
+        sound = check_target(targets[i], list_arches) && sound;
+    (void)fflush(stdout);
+    g_autoptr(Config) config = pick_config(&error);
+    if (!config)
+        return command_fail(error);
+    if (config->compilers->len > 0)
+        printf("\nCompilers of %s\n", config->path);
+    for (guint i = 0; i < config->compilers->len; i++)
+        sound = check_compiler(config, config->compilers->pdata[i]) && sound;
+    puts(sound ? "\nkarat is ready." : "\nSomething that karat needs is missing or broken.");
+    return sound ? EXIT_PASSED : EXIT_MACHINE;
+}
