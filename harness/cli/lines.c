@@ -4,9 +4,11 @@
 #include "artifact/artifact.h"
 #include "base/text.h"
 #include "check/result.h"
+#include "check/rules.h"
 #include "cli/command.h"
 #include "cli/lines_query.h"
 #include "cli/source_roots.h"
+#include "report/html.h"
 
 typedef struct LinesOptions {
     GStrv roots;
@@ -118,6 +120,16 @@ static GArray *select_rows(const LinesOptions *options, const Program *program, 
     return options->address ? rows_at_address(program, options->address, error) : rows_all(program);
 }
 
+static ExitCode write_page(const char *page, const char *path, const Program *program,
+                           Locator *locator) {
+    g_autoptr(GPtrArray) findings = findings_new();
+    rules_run(&(RuleInput){.program = program, .locator = locator, .path = path}, findings);
+    g_autoptr(GError) error = NULL;
+    if (!html_write_program(page, path, program, locator, findings, &error))
+        return command_fail(error);
+    return EXIT_PASSED;
+}
+
 static ExitCode show(const LinesOptions *options, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Program) program = artifact_read_file(path, &error);
@@ -128,6 +140,8 @@ static ExitCode show(const LinesOptions *options, const char *path) {
     if (program->unvalidated)
         warn(path, "could not validate it: ", program->unvalidated);
     g_autoptr(Locator) locator = source_roots_locator(options->roots, path);
+    if (options->html)
+        return write_page(options->html, path, program, locator);
     g_autoptr(GArray) rows = select_rows(options, program, locator, &error);
     if (!rows)
         return command_fail(error);
