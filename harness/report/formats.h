@@ -12,11 +12,22 @@ typedef struct Report {
     bool listings; // `--listings`
 } Report;
 
+typedef void (*ReportWriter)(const Report *report);
+
+// Writes a report to `path`, with its folders, or to standard output for "-". `mode` is fopen's.
+// A failure is ERROR_MACHINE.
+bool report_to_file(ReportWriter write, Report report, const char *path, const char *mode,
+                    GError **error);
+
 void report_json(const Report *report);
 void report_junit(const Report *report);
 void report_tap(const Report *report);
+void report_html(const Report *report);
 void report_github_annotations(const Report *report);
 void report_github_summary(const Report *report);
+
+// The JSON report without its cases.
+json_t *report_json_head(const RunResult *run);
 
 // Reads what report_json wrote. Failures are ERROR_INPUT.
 RunResult *report_json_read(const char *path, GError **error);

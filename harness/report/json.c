@@ -4,7 +4,7 @@
 #include "report/changes.h"
 #include "report/formats.h"
 
-static json_t *head_to_json(const RunResult *run) {
+json_t *report_json_head(const RunResult *run) {
     const size_t failed = run_result_count(run, STATUS_FAIL);
     json_t *head = json_pack(
         "{si sO sO? sf sI sI sI sI sI sI so sI so so}", "format", RESULT_FORMAT, "toolchain",
@@ -28,7 +28,7 @@ static json_t *head_to_json(const RunResult *run) {
 void report_json(const Report *report) {
     const RunResult *run = report->run;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(json_t) head = head_to_json(run);
+    g_autoptr(json_t) head = report_json_head(run);
     json_append(text, head, JSON_EMBED);
     fprintf(report->out, "{%s, \"cases\": [", text->str);
     for (guint i = 0; i < run->cases->len; i++) {

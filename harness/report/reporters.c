@@ -7,7 +7,7 @@
 #include "report/formats.h"
 
 typedef struct Reporter {
-    void (*write)(const Report *report);
+    ReportWriter write;
     const char *flag; // takes the file; NULL if only the environment asks for this report
     const char *help;
     const char *file_variable;   // names the file, or NULL
@@ -21,6 +21,8 @@ static const Reporter reporters[] = {
     {report_junit, .flag = "junit", .help = "Write the results as JUnit XML",
      .file_variable = "XML_OUTPUT_FILE"},
     {report_tap, .flag = "tap", .help = "Write the results as TAP"},
+    {report_html, .flag = "html", .help = "Write a report to browse, as one file",
+     .needs_listings = true},
     {report_github_annotations, .switch_variable = "GITHUB_ACTIONS"},
     {report_github_summary, .file_variable = "GITHUB_STEP_SUMMARY",
      .switch_variable = "GITHUB_ACTIONS", .appends = true},
@@ -113,43 +115,45 @@ static const char *variable(const char *name) {
 }
 
 // Standard output is left for `main` to check.
-static bool write_file(const Reporter *reporter, Report report, const char *path, GError **error) {
+bool report_to_file(ReportWriter write, Report report, const char *path, const char *mode,
+                    GError **error) {
     if (g_str_equal(path, "-")) {
         report.out = stdout;
-        reporter->write(&report);
+        write(&report);
         return true;
     }
     g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0777) == 0)
-        report.out = fopen(path, reporter->appends ? "ae" : "we");
+    report.out = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, mode) : NULL;
     bool written = report.out != NULL;
     if (written) {
-        reporter->write(&report);
+        write(&report);
         written = !ferror(report.out);
         written &= fclose(report.out) == 0;
     }
-    // The first failure is the one to report.
-    if (!written && error && !*error)
-        error_set(error, ERROR_MACHINE, "cannot write %s: %s", path, g_strerror(errno));
-    return written;
+    return written ||
+           error_set(error, ERROR_MACHINE, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+static bool switched_on(const Reporter *reporter) {
+    const char *state = variable(reporter->switch_variable);
+    return !reporter->switch_variable || (state && !word_equal(state, "false"));
 }
 
 bool reports_write(const Reports *reports, const RunResult *run, GError **error) {
+    FILE *log = reports_use_stdout(reports) ? stderr : stdout;
+    const Report report = {.out = log, .run = run, .listings = reports->listings};
     bool written = true;
     for (size_t i = 0; i < REPORTER_TOTAL; i++) {
         const Reporter *reporter = &reporters[i];
-        Report report = {.run = run, .listings = reports->listings};
-        const char *state = variable(reporter->switch_variable);
-        if (reporter->switch_variable && (!state || word_equal(state, "false")))
+        if (!switched_on(reporter))
             continue;
-        if (reports->files[i])
-            written &= write_file(reporter, report, reports->files[i], error);
-        if (variable(reporter->file_variable))
-            written &= write_file(reporter, report, variable(reporter->file_variable), error);
-        if (!reporter->flag && !reporter->file_variable) {
-            report.out = reports_use_stdout(reports) ? stderr : stdout;
+        const char *const paths[] = {reports->files[i], variable(reporter->file_variable)};
+        for (size_t j = 0; j < G_N_ELEMENTS(paths); j++)
+            if (paths[j])
+                written &= report_to_file(reporter->write, report, paths[j],
+                                          reporter->appends ? "ae" : "we", written ? error : NULL);
+        if (!reporter->flag && !reporter->file_variable)
             reporter->write(&report);
-        }
     }
     return written;
 }
