@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "bridge/reading.h"
 
 typedef Program *(*Reader)(const Artifact *artifact, GError **error);
 
@@ -33,6 +34,29 @@ static const struct {
     {"^[ \t]*#[ \t]*(line[ \t]+[0-9]|[0-9]+[ \t]+\")", FORMAT_TEXT},
 };
 
+typedef struct Reading {
+    const Artifact *artifact;
+    Program *program;
+    GError **error;
+} Reading;
+
+static void run_reader(void *data) {
+    Reading *reading = data;
+    reading->program = readers[reading->artifact->format](reading->artifact, reading->error);
+}
+
+// LLVM's readers of bitcode, objects and machine code can crash on a corrupt file.
+static Program *read_guarded(const Artifact *artifact, GError **error) {
+    Reading reading = {artifact, NULL, error};
+    if (artifact->module || (artifact->format != FORMAT_LLVM && artifact->format != FORMAT_ELF)) {
+        run_reader(&reading);
+    } else if (!bridge_survive(run_reader, &reading)) {
+        g_clear_error(error);
+        error_set(error, ERROR_INPUT, "it is corrupt: LLVM crashed on it");
+    }
+    return reading.program;
+}
+
 Program *artifact_read(const Artifact *artifact, GError **error) {
     const size_t size = artifact->bytes ? g_bytes_get_size(artifact->bytes) : 0;
     if (size > MAX_ARTIFACT_BYTES)
@@ -41,7 +65,7 @@ Program *artifact_read(const Artifact *artifact, GError **error) {
     else if (size == 0 && !artifact->module)
         error_set(error, ERROR_INPUT, "the artifact is empty");
     else
-        return readers[artifact->format](artifact, error);
+        return read_guarded(artifact, error);
     return NULL;
 }
 

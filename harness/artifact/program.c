@@ -92,7 +92,7 @@ const Frame *program_frame(Program *program, Frame frame) {
 
 Function *program_add_function(Program *program, const char *name) {
     Function *function = g_new0(Function, 1);
-    function->name = program_string(program, name);
+    function->name = function->symbol = program_string(program, name);
     function->instructions = g_array_new(FALSE, FALSE, sizeof(Instruction));
     g_ptr_array_add(program->functions, function);
     return function;

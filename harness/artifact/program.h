@@ -65,6 +65,7 @@ typedef struct Instruction {
 
 typedef struct Function {
     const char *name;     // as the source names it
+    const char *symbol;   // in LLVM IR, the name that no other function has; else `name`
     const char *heading;  // its first lines in `code`, without the last newline; NULL for "name:"
     GArray *instructions; // of Instruction
 } Function;

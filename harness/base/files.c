@@ -41,6 +41,8 @@ Scratch *scratch_new(GError **error) {
     const char *parent = g_getenv("TMPDIR");
     g_autofree char *folder = g_canonicalize_filename(parent && *parent ? parent : "/tmp", NULL);
     g_autofree char *path = g_build_filename(folder, "karat-XXXXXX", NULL);
+    // A run names a folder for its workers, and leaves the making to the first that needs it.
+    (void)mkdir(folder, 0700);
     if (!g_mkdtemp(path)) {
         error_set(error, ERROR_MACHINE, "cannot make a folder in %s: %s", folder,
                   g_strerror(errno));
@@ -111,4 +113,19 @@ bool path_matches(const char *glob, const char *name) {
         return true;
     g_autofree char *flat = strstr(glob, "**/") ? text_replace(glob, "**/", "") : NULL;
     return flat && fnmatch(flat, name, 0) == 0;
+}
+
+char *path_strip_folder(const char *text, const char *folder) {
+    GString *out = g_string_new(NULL);
+    const size_t length = strlen(folder);
+    const char *rest = text;
+    for (const char *at = text; (at = strstr(at, folder)); at++) {
+        // "/src/" in "lib/src/k.cl" is not the folder "/src".
+        const bool starts_path = at == text || !(g_ascii_isalnum(at[-1]) || strchr("._", at[-1]));
+        if (at >= rest && length > 1 && at[length] == '/' && starts_path) {
+            g_string_append_len(out, rest, at - rest);
+            rest = at + length + 1;
+        }
+    }
+    return g_string_free(g_string_append(out, rest), FALSE);
 }

@@ -35,3 +35,6 @@ const char *path_extension(const char *path);
 
 // Whether a glob matches a name. "*" also matches slashes, and "**/" no folder at all.
 bool path_matches(const char *glob, const char *name);
+
+// A copy of the text in which paths under `folder` start from there.
+char *path_strip_folder(const char *text, const char *folder);

@@ -55,6 +55,10 @@ typedef enum Check {
 extern const char *const check_names[];
 CheckKind check_kind(Check check);
 
+static inline uint64_t check_bit(Check check) {
+    return UINT64_C(1) << check;
+}
+
 typedef enum Severity {
     SEVERITY_ERROR,
     SEVERITY_WARNING,

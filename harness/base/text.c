@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <errno.h>
+
 #include "base/files.h"
 
 char *text_decode(const char *data, size_t size, const char *name, GError **error) {
@@ -109,6 +111,15 @@ void shell_append(GString *command, const char *word) {
     if (command->len > 0)
         g_string_append_c(command, ' ');
     g_string_append(command, quoted ? quoted : word);
+}
+
+char *shell_karat(const char *command, const char *operand) {
+    GString *line = g_string_new(NULL);
+    shell_append(line, program_invocation_name);
+    g_string_append_printf(line, " %s%s", command, operand && *operand == '-' ? " --" : "");
+    if (operand)
+        shell_append(line, operand);
+    return g_string_free(line, FALSE);
 }
 
 GPtrArray *strings_new(void) {

@@ -32,6 +32,9 @@ char *word_unknown(const char *what, const char *word, const char *const *words)
 // Appends one word of a shell command, quoted if it needs it, after a space unless it is the first.
 void shell_append(GString *command, const char *word);
 
+// "karat COMMAND OPERAND" for a shell, with karat named as it was started. `operand` may be NULL.
+char *shell_karat(const char *command, const char *operand);
+
 // An array that owns its strings. Its pdata is NULL-terminated, and never NULL itself.
 GPtrArray *strings_new(void);
 void strings_sort(GPtrArray *strings);

@@ -1,5 +1,7 @@
 #include "compile/compile.h"
 
+#include "base/bounds.h"
+#include "base/files.h"
 #include "base/text.h"
 
 Compilation *compilation_new(const Settings *settings, const Observer *observer) {
@@ -103,8 +105,25 @@ bool compilation_fail(Compilation *compilation, const char *summary) {
 }
 
 bool compile_taints_process(const Settings *settings) {
-    for (guint i = 0; i < settings->flags->len; i++)
-        if (g_str_has_prefix(settings->flags->pdata[i], "-mllvm"))
-            return true;
-    return llvm_gave_up();
+    return llvm_sets_options(settings) || llvm_gave_up();
+}
+
+char *compile_path(const Settings *settings, const char *path) {
+    g_autofree char *relative = path_relative(path, settings->root);
+    // The tools would take these for an option and for a file of options.
+    const bool ambiguous = relative[0] == '-' || relative[0] == '@' || relative[0] == '=';
+    return g_strconcat(ambiguous || !relative[0] ? "./" : "", relative, NULL);
+}
+
+char *compile_too_deep(const char *name) {
+    return g_strdup_printf("includes are nested past the limit of %d: does %s include itself?",
+                           MAX_INCLUDE_DEPTH, name);
+}
+
+static void append_bytes(void *string, const char *bytes, size_t size) {
+    g_string_append_len(string, bytes, (gssize)size);
+}
+
+Sink sink_into(GString *string) {
+    return (Sink){append_bytes, string};
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/finding.h"
+#include "bridge/sink.h"
 #include "compile/observer.h"
 #include "suite/settings.h"
 
@@ -44,6 +45,13 @@ bool compilation_fail(Compilation *compilation, const char *summary);
 // also true once LLVM has given up with a fatal error, which leaves its memory behind.
 bool compile_taints_process(const Settings *settings);
 
+// For the compilers' own files.
+// How a tool is given a file or folder: from the suite's root, so that no output has the root.
+char *compile_path(const Settings *settings, const char *path);
+// The refusal of an include past MAX_INCLUDE_DEPTH.
+char *compile_too_deep(const char *name);
+Sink sink_into(GString *string);
+
 // The front halves behind compile_front.
 bool glslang_front(Compilation *compilation);
 bool spirv_assembly_front(Compilation *compilation);
@@ -54,6 +62,7 @@ bool external_front(Compilation *compilation);
 // The back half behind compile_back, and the end of what the LLVM front halves began.
 bool llvm_back(Compilation *compilation);
 void llvm_job_free(struct LlvmJob *job);
+bool llvm_sets_options(const Settings *settings);
 bool llvm_gave_up(void);
 
 // Takes LLVM text or bitcode, from the file `name`, as far as compile_front takes an `.ll` fixture.

@@ -18,3 +18,8 @@ void observer_file(const Observer *observer, const char *name, Contents contents
     if (bytes)
         observer->file(observer->data, name, bytes);
 }
+
+void observer_bytes(const Observer *observer, const char *name, GBytes *contents) {
+    if (observer && observer->file)
+        observer->file(observer->data, name, contents);
+}

@@ -52,3 +52,5 @@ bool observer_wants_passes(const Observer *observer);
 void observer_pass(const Observer *observer, const PassEvent *event);
 // One of the compiler's own files, such as "module.spv". Calls `contents` only if it is wanted.
 void observer_file(const Observer *observer, const char *name, Contents contents, void *data);
+// The same for contents that exist anyway.
+void observer_bytes(const Observer *observer, const char *name, GBytes *contents);

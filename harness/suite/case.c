@@ -183,3 +183,7 @@ Settings *case_settings(const Case *test) {
     add_binds(settings, test);
     return settings;
 }
+
+char *case_command(const Case *test, const char *command) {
+    return shell_karat(command, test->id);
+}

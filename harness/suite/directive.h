@@ -104,5 +104,8 @@ GPtrArray *directives_new(void);
 // Adds a directive, unless `directives` decides the same thing for the same scope already.
 bool directives_add(GPtrArray *directives, const char *text, Origin origin, GError **error);
 
+// What starts a directive in that source: "//@" or ";@".
+const char *directive_marker(const Source *source);
+
 // The directives of a source. Adds a CHECK_DIRECTIVE error for each fault and each near miss.
 GPtrArray *directives_read(const Source *source, GPtrArray *findings);

@@ -31,8 +31,12 @@ static bool is_near_miss(const char *comment) {
     return reads_as_directive(at, true);
 }
 
+const char *directive_marker(const Source *source) {
+    return source_is_assembly(source) ? ";@" : "//@";
+}
+
 GPtrArray *directives_read(const Source *source, GPtrArray *findings) {
-    const char *marker = source_is_assembly(source) ? ";@" : "//@";
+    const char *marker = directive_marker(source);
     GPtrArray *directives = directives_new();
     for (uint32_t line = 1; line <= source_line_count(source); line++) {
         const Origin origin = {source_path(source), line};

@@ -138,7 +138,7 @@ bool parse_rules(Directive *directive, GError **error) {
         if (check_kind((Check)check) == NOT_A_RULE)
             continue;
         names[count] = check_names[check];
-        masks[count++] = check_kind((Check)check) == WARNING_RULE ? UINT64_C(1) << check : 0;
+        masks[count++] = check_kind((Check)check) == WARNING_RULE ? check_bit((Check)check) : 0;
         masks[0] |= masks[count - 1];
     }
     if (!parse_list(directive, error))

@@ -71,3 +71,6 @@ bool case_has_ir(const Case *test);
 
 // Whether an `error` expectation holds for the case.
 bool case_expects_error(const Case *test);
+
+// A shell command that gives the case to one of karat's commands: "karat show ID".
+char *case_command(const Case *test, const char *command);

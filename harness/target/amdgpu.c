@@ -80,6 +80,7 @@ static Backend backend(const char *arch, uint32_t plane) {
         .libclc = LLVM_VERSION_MAJOR >= 22 ? "amdgcn-amd-amdhsa.bc" : "amdgcn--amdhsa.bc",
         .format = FORMAT_ELF,
         .printf_style = PRINTF_HOSTCALL,
+        .kernel_convention = LLVMAMDGPUKERNELCallConv,
         .position_independent = true,
         .embeds_source = true,
         .initialise = initialise,

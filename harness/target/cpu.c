@@ -80,6 +80,8 @@ static Backend backend(const char *arch, G_GNUC_UNUSED uint32_t plane) {
         .cpu_option = arm ? "-mcpu=" : "-march=",
         .format = FORMAT_ELF,
         .position_independent = true,
+        .kernel_convention = LLVMCCallConv,
+        .fixed_triple = true,
         .embeds_source = true,
         .initialise = arm ? initialise_arm : initialise_x86,
     };

@@ -74,6 +74,7 @@ static Backend backend(const char *arch, G_GNUC_UNUSED uint32_t plane) {
         .libclc = "nvptx64--nvidiacl.bc",
         .format = FORMAT_PTX,
         .printf_style = PRINTF_VPRINTF,
+        .kernel_convention = LLVMPTXKernelCallConv,
         .needs_libdevice = true,
         .initialise = initialise,
     };

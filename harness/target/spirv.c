@@ -71,6 +71,7 @@ static Backend backend(const char *arch, G_GNUC_UNUSED uint32_t plane) {
         .cpu = "",
         .features = "",
         .format = FORMAT_SPIRV,
+        .kernel_convention = LLVMSPIRKERNELCallConv,
         .embeds_source = true,
         .single_use = true,
         .initialise = initialise,

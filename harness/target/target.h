@@ -1,6 +1,8 @@
 // The targets that karat compiles for. Each is one file here and one row of `targets`.
 #pragma once
 
+#include <llvm-c/Core.h>
+
 #include "artifact/program.h"
 #include "offline_device/device.h"
 
@@ -21,7 +23,9 @@ typedef struct Backend {
     const char *libclc;       // its file in libclc's folder, or NULL
     Format format;
     PrintfStyle printf_style;
+    LLVMCallConv kernel_convention;
     bool position_independent;
+    bool fixed_triple;    // a module's own triple could ask for another object format than ELF
     bool embeds_source;   // whether its tools accept DWARF 5, with checksums and source text
     bool needs_libdevice; // it has no instruction and no library call for exp, log and their like
     bool single_use;      // its target machine remembers the last module

@@ -1,0 +1,72 @@
+// The sections, symbols and relocations of a 64-bit ELF file, checked against its size.
+#pragma once
+
+#include <elf.h>
+
+#include "base/error.h"
+
+// A location is a linked file's address. In an unlinked one, where every section starts at 0, it
+// is the offset plus a base that differs for each section.
+typedef uint64_t Location;
+
+typedef struct Section {
+    const char *name;
+    Elf64_Shdr header;
+    const uint8_t *data; // NULL if it has none in the file
+    Location start;
+} Section;
+
+typedef struct ElfSymbol {
+    const char *name;       // a section's symbol has the section's name
+    const Section *section; // NULL if it is undefined, absolute or common
+    Location location;
+    uint64_t size;
+    uint8_t type;
+    bool is_undefined;
+    bool is_exported;
+} ElfSymbol;
+
+typedef struct Relocation {
+    Location location; // of the bytes that it changes
+    uint32_t type;
+    ElfSymbol symbol;
+    int64_t addend;
+} Relocation;
+
+typedef struct Object {
+    const uint8_t *data;
+    size_t size;
+    Elf64_Ehdr header;
+    bool is_linked;
+    GArray *sections;    // of Section, by index
+    GPtrArray *loaded;   // the Sections that take memory, by location
+    GArray *symbols;     // of ElfSymbol: the named and defined ones, by location
+    GArray *relocations; // of Relocation: those of loaded sections, by location
+} Object;
+
+// Borrows `bytes`.
+Object *object_open(GBytes *bytes, GError **error);
+void object_free(Object *object);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Object, object_free)
+
+// For DWARF, which names a place by section index and address.
+Location object_location(const Object *object, uint64_t section, uint64_t address);
+
+// The loaded section that holds the location, or NULL.
+const Section *object_section_at(const Object *object, Location location);
+// The symbol that starts at the location or holds it, or NULL.
+const ElfSymbol *object_symbol_at(const Object *object, Location location);
+// The first relocation in [start, end), or NULL.
+const Relocation *object_relocation_in(const Object *object, Location start, Location end);
+
+// In an array sorted by a Location that is `offset` bytes into each element, the index of the first
+// at or after `location`.
+guint locations_search(const GArray *array, size_t offset, Location location);
+
+static inline bool section_is_code(const Section *section) {
+    return section && section->data && (section->header.sh_flags & SHF_EXECINSTR);
+}
+
+static inline Location section_end(const Section *section) {
+    return section->start + section->header.sh_size;
+}

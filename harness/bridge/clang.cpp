@@ -1,0 +1,122 @@
+#include "bridge/clang.h"
+
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/IR/Module.h>
+#if LLVM_VERSION_MAJOR >= 22
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#endif
+
+using namespace clang;
+
+namespace {
+
+struct IncludeWatcher final : PPCallbacks {
+    const ClangInput &input;
+    Preprocessor &preprocessor;
+
+    IncludeWatcher(const ClangInput &given, Preprocessor &of) : input(given), preprocessor(of) {
+    }
+
+    void InclusionDirective(SourceLocation hash, const Token &, StringRef, bool, CharSourceRange,
+                            OptionalFileEntryRef file, StringRef, StringRef, const Module *, bool,
+                            SrcMgr::CharacteristicKind kind) override {
+        if (!file || SrcMgr::isSystem(kind))
+            return;
+        SourceManager &sources = preprocessor.getSourceManager();
+        unsigned depth = 0;
+        for (SourceLocation at = hash; at.isValid(); depth++)
+            at = sources.getIncludeLoc(sources.getFileID(at));
+        const char *refusal = input.include(input.data, file->getName().str().c_str(), depth);
+        if (!refusal)
+            return;
+        DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
+        diagnostics.Report(hash, diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal, "%0"))
+            << refusal;
+        if (sources.translateFile(*file).isInvalid()) // clang would still read it
+            sources.overrideFileContents(*file, llvm::MemoryBuffer::getMemBuffer(""));
+    }
+};
+
+// Unlike clang's own actions, this builds no target machine and no pass pipeline.
+struct GenerateAction final : ASTFrontendAction {
+    const ClangInput &input;
+    llvm::LLVMContext &context;
+    CodeGenerator *generator = nullptr;
+    std::unique_ptr<llvm::Module> module;
+
+    GenerateAction(const ClangInput &given, llvm::LLVMContext &in) : input(given), context(in) {
+    }
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &clang,
+                                                   StringRef name) override {
+        Preprocessor &preprocessor = clang.getPreprocessor();
+        preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(input, preprocessor));
+        std::unique_ptr<CodeGenerator> consumer(
+            CreateLLVMCodeGen(clang.getDiagnostics(), name, &clang.getVirtualFileSystem(),
+                              clang.getHeaderSearchOpts(), clang.getPreprocessorOpts(),
+                              clang.getCodeGenOpts(), context));
+        generator = consumer.get();
+        return consumer;
+    }
+
+    void EndSourceFileAction() override {
+        module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
+    }
+};
+
+// The driver sees an empty file system, so nothing on the host can change its answer.
+std::shared_ptr<CompilerInvocation> run_driver(const char *const *arguments, raw_ostream &log) {
+    CreateInvocationOptions options;
+    options.VFS = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+#if LLVM_VERSION_MAJOR >= 22
+    DiagnosticOptions style;
+    TextDiagnosticPrinter printer(log, style);
+    options.Diags = CompilerInstance::createDiagnostics(*options.VFS, style, &printer, false);
+#else
+    auto *style = new DiagnosticOptions;
+    TextDiagnosticPrinter printer(log, style);
+    options.Diags = CompilerInstance::createDiagnostics(style, &printer, false);
+#endif
+    const char *const *end = arguments;
+    while (*end)
+        end++;
+    std::shared_ptr<CompilerInvocation> invocation = createInvocation({arguments, end}, options);
+    return options.Diags->hasErrorOccurred() ? nullptr : invocation;
+}
+
+} // namespace
+
+LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef context, Tuning *tuning,
+                                   Sink sink) {
+    SinkStream log(sink);
+    const std::shared_ptr<CompilerInvocation> invocation = run_driver(input->arguments, log);
+    if (!invocation)
+        return nullptr;
+    CodeGenOptions &code = invocation->getCodeGenOpts();
+    *tuning = {code.OptimizationLevel, code.OptimizeSize, code.UnrollLoops != 0,
+               code.VectorizeLoop != 0, code.VectorizeSLP != 0};
+    code.DisableFree = invocation->getFrontendOpts().DisableFree = false;
+    invocation->getPreprocessorOpts().addRemappedFile(
+        invocation->getFrontendOpts().Inputs[0].getFile(),
+        llvm::MemoryBuffer::getMemBufferCopy({input->text, input->size}).release());
+    const IntrusiveRefCntPtr<llvm::vfs::FileSystem> files(llvm::vfs::createPhysicalFileSystem());
+    if (files->setCurrentWorkingDirectory(input->folder))
+        return nullptr;
+#if LLVM_VERSION_MAJOR >= 22
+    CompilerInstance clang(invocation);
+    clang.setVirtualFileSystem(files);
+    clang.createDiagnostics(new TextDiagnosticPrinter(log, clang.getDiagnosticOpts()));
+#else
+    CompilerInstance clang;
+    clang.setInvocation(invocation);
+    clang.createDiagnostics(new TextDiagnosticPrinter(log, &clang.getDiagnosticOpts()));
+    clang.createFileManager(files);
+#endif
+    GenerateAction action(*input, *llvm::unwrap(context));
+    return clang.ExecuteAction(action) ? llvm::wrap(action.module.release()) : nullptr;
+}

@@ -1,0 +1,29 @@
+// clang's driver and front end, as far as unoptimised IR.
+#pragma once
+
+#include <llvm-c/Types.h>
+
+#include "bridge/passes.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ClangInput {
+    const char *const *arguments; // the driver's command line, NULL-terminated
+    const char *folder;           // the working directory
+    const char *text;             // the contents of the input file
+    size_t size;
+    // Called for each `#include` outside the system's headers; `depth` is 1 for one in the input.
+    // Returns NULL, or why the compile must stop.
+    const char *(*include)(void *data, const char *path, unsigned depth);
+    void *data;
+} ClangInput;
+
+// NULL if there was an error. Sets `tuning` to what the command line asks of the optimiser.
+LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef context, Tuning *tuning,
+                                   Sink log);
+
+#ifdef __cplusplus
+}
+#endif

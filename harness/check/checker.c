@@ -1,0 +1,97 @@
+#include "check/checker.h"
+
+#include "check/case_goldens.h"
+#include "check/expect.h"
+#include "check/listing.h"
+#include "check/unstable.h"
+#include "check/verdict.h"
+
+void checker_reset(Checker *checker) {
+    g_clear_pointer(&checker->undebugged_id, g_free);
+    g_clear_pointer(&checker->undebugged, program_free);
+}
+
+static void remember(Checker *checker, Build *build) {
+    checker_reset(checker);
+    checker->undebugged_id = g_strdup(build->test->id);
+    checker->undebugged = g_steal_pointer(&build->program);
+}
+
+static const Program *undebugged_program(Checker *checker, const Case *test) {
+    const Case *twin = case_undebugged(test);
+    if (!twin || verdict_allowed(test) & check_bit(CHECK_DEBUG_CHANGES_CODE))
+        return NULL;
+    if (g_strcmp0(checker->undebugged_id, twin->id) != 0) {
+        const BuildOptions options = {.timeout_seconds = checker->options.build.timeout_seconds};
+        g_autoptr(Build) build = build_new(twin, &options);
+        remember(checker, build);
+    }
+    return checker->undebugged;
+}
+
+Build *checker_build(Checker *checker, const Case *test, const BuildOptions *options) {
+    Build *build = build_new(test, options);
+    build_run_rules(build, build->program ? undebugged_program(checker, test) : NULL);
+    return build;
+}
+
+static void dump_with_symbols(const Build *build, const BuildOptions *options) {
+    g_autoptr(Build) raised = build_new(build->test, options);
+    const Finding *trouble = findings_find(raised->findings, CHECK_DUMP);
+    if (trouble)
+        findings_add(build->findings, CHECK_DUMP, trouble->file, 0, "%s", trouble->message)
+            ->severity = trouble->severity;
+}
+
+static void check_stability(const CheckOptions *options, Build *build) {
+    const guint before = build->findings->len;
+    unstable_check(build, options->repeat);
+    // Other warnings fail a run through the `lines` golden. No golden can hold this one.
+    if (build->findings->len > before && options->compare_goldens && case_golden_kinds(build->test))
+        ((Finding *)build->findings->pdata[before])->severity = SEVERITY_ERROR;
+    verdict_weigh_rules(build->test, build->findings);
+}
+
+static uint64_t checks_that_ran(const CheckOptions *options, const Build *build) {
+    const bool refused_as_expected =
+        case_expects_error(build->test) && !findings_fail(build->findings);
+    uint64_t ran =
+        refused_as_expected || (build->program && !build->program->invalid) ? UINT64_MAX : 0;
+    if (!options->compare_goldens)
+        ran &= ~check_bit(CHECK_GOLDEN);
+    return options->repeat > 0 ? ran : ran & ~check_bit(CHECK_UNSTABLE);
+}
+
+CaseResult *checker_check(Checker *checker, const Case *test, Build **built) {
+    const CheckOptions *options = &checker->options;
+    const char *root = test->fixture->config->root;
+    BuildOptions wanted = options->build;
+    wanted.kinds =
+        expectations_kinds(test) | (options->compare_goldens ? case_golden_kinds(test) : 0);
+    wanted.dump_dir = wanted.full_debug ? NULL : wanted.dump_dir;
+    wanted.full_debug = false;
+    Build *build = *built = checker_build(checker, test, &wanted);
+    if (options->build.full_debug && options->build.dump_dir)
+        dump_with_symbols(build, &options->build);
+
+    CaseResult *result = verdict_begin(test);
+    if (options->repeat > 0 && build->program)
+        check_stability(options, build);
+    expectations_check(build);
+    const uint64_t ran = checks_that_ran(options, build);
+    if (options->compare_goldens)
+        case_compare_goldens(build, result);
+    verdict_apply_known_bugs(test, ran, build->findings);
+    verdict_conclude(result, build->findings, root);
+
+    if (build->interface) {
+        json_decref(result->kernels);
+        result->kernels = interface_json(build->interface);
+    }
+    result->pass_times = trace_times(build->trace);
+    if (options->listing && build->program)
+        result->listing = listing_new(build->program, build->locator, root);
+    if (test->debug == DEBUG_NONE)
+        remember(checker, build);
+    return result;
+}

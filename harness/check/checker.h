@@ -1,0 +1,29 @@
+// All the checks of a case, in the process that compiles it.
+#pragma once
+
+#include "check/build.h"
+#include "check/result.h"
+
+typedef struct CheckOptions {
+    // `kinds` is the checker's own affair. `full_debug` holds for dumps, and for nothing checked.
+    BuildOptions build;
+    bool compare_goldens;
+    bool listing;
+    uint32_t repeat;
+} CheckOptions;
+
+// Remembers the last program at `debug: none`, which the cases after it are compared with.
+typedef struct Checker {
+    CheckOptions options;
+    char *undebugged_id;
+    Program *undebugged;
+} Checker;
+
+// Forgets that program. Call it when files may have changed, and at the end.
+void checker_reset(Checker *checker);
+
+// Compiles the case and runs the rules.
+Build *checker_build(Checker *checker, const Case *test, const BuildOptions *options);
+
+// Compiles and checks the case. The caller gets the build too, for its logs.
+CaseResult *checker_check(Checker *checker, const Case *test, Build **build);

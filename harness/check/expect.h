@@ -1,0 +1,22 @@
+// The expectations that a fixture states.
+#pragma once
+
+#include "check/build.h"
+
+// The outputs that the case's expectations read, as bits (1 << OutputKind).
+uint32_t expectations_kinds(const Case *test);
+
+// Adds a finding for each expectation that does not hold. Where the case expects an `error`, that
+// takes the place of the refusal's own findings.
+void expectations_check(Build *build);
+
+// One expectation each, for a build that has a program. Each is one row of the table in expect.c.
+typedef void Expectation(Build *build, const Directive *directive);
+Expectation expect_maps, expect_unmapped, expect_contains, expect_absent, expect_count,
+    expect_filecheck;
+
+void expect_errors(Build *build, const GPtrArray *directives);
+
+// Adds an error of that check at the directive's line.
+Finding *expectation_fail(Build *build, Check check, const Directive *directive, const char *format,
+                          ...) G_GNUC_PRINTF(4, 5);

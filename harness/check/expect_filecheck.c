@@ -1,0 +1,57 @@
+// `filecheck`: LLVM's own FileCheck, with the fixture's CHECK lines, over the `code` text.
+#include "base/bounds.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "check/expect.h"
+#include "check/outputs.h"
+
+static Process *run_filecheck(Build *build, const Directive *directive, const char *folder,
+                              GError **error) {
+    const char *code = build_output(build, OUTPUT_CODE);
+    const char *checks = source_text(build->settings->source);
+    g_autofree char *code_path = g_build_filename(folder, "code", NULL);
+    g_autofree char *checks_path = g_build_filename(folder, "checks", NULL);
+    if (!file_write(code_path, code, strlen(code), error) ||
+        !file_write(checks_path, checks, strlen(checks), error))
+        return NULL;
+    g_autofree char *list = strings_join(directive->words, ",");
+    g_autofree char *prefixes = g_strconcat("--check-prefixes=", list, NULL);
+    const char *const program = KARAT_LLVM_BINDIR "/FileCheck";
+    return process_run(
+        &(Command){
+            .arguments = (const char *[]){program, "checks", "--input-file=code", prefixes,
+                                          "--dump-input=never", NULL},
+            .environment = (const char *[]){"FILECHECK_OPTS=", NULL},
+            .folder = folder,
+            .timeout_seconds = build->settings->timeout_seconds,
+            .output_limit = MAX_SOURCE_BYTES,
+        },
+        error);
+}
+
+void expect_filecheck(Build *build, const Directive *directive) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Scratch) scratch = scratch_new(&error);
+    g_autoptr(Process) process =
+        scratch ? run_filecheck(build, directive, scratch->path, &error) : NULL;
+    if (!process) {
+        expectation_fail(build, CHECK_MACHINE, directive, "%s", error->message);
+        return;
+    }
+    if (process_succeeded(process))
+        return;
+    // Status 1 is a mismatch. Any other means that the CHECK lines themselves are at fault.
+    const Check check =
+        process->end == PROCESS_EXITED && process->code == 1 ? CHECK_FILECHECK : CHECK_DIRECTIVE;
+    const char *output = process->output->str;
+    g_autofree char *place = g_strconcat(build->test->fixture->path, ":", NULL);
+    g_autofree char *words = text_replace(output, "checks:", place);
+    Finding *finding =
+        expectation_fail(build, check, directive, "FileCheck rejects the code\n%s", words);
+    if (g_str_has_prefix(output, "checks:")) {
+        g_free(finding->file);
+        finding->file = g_strdup(build->test->fixture->path);
+        finding->line = (uint32_t)g_ascii_strtoull(output + strlen("checks:"), NULL, 10);
+    }
+}
