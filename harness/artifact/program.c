@@ -104,22 +104,25 @@ static void append_line(GString *code, const char *indent, const char *text) {
     g_string_append_c(code, '\n');
 }
 
+void function_append_code(const Function *function, GString *code) {
+    if (function->heading)
+        append_line(code, "", function->heading);
+    else
+        append_line(code, function->name, ":");
+    for (guint i = 0; i < function->instructions->len; i++) {
+        const Instruction *instruction = function_instruction(function, i);
+        if (instruction->label)
+            append_line(code, "", instruction->label);
+        append_line(code, "    ", instruction->text);
+    }
+}
+
 char *program_code(const Program *program) {
     GString *code = g_string_new(program->preamble->str);
     for (guint i = 0; i < program->functions->len; i++) {
-        const Function *function = program->functions->pdata[i];
         if (code->len > 0)
             g_string_append_c(code, '\n');
-        if (function->heading)
-            append_line(code, "", function->heading);
-        else
-            append_line(code, function->name, ":");
-        for (guint j = 0; j < function->instructions->len; j++) {
-            const Instruction *instruction = function_instruction(function, j);
-            if (instruction->label)
-                append_line(code, "", instruction->label);
-            append_line(code, "    ", instruction->text);
-        }
+        function_append_code(program->functions->pdata[i], code);
     }
     return g_string_free(code, FALSE);
 }

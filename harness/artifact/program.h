@@ -118,6 +118,8 @@ Function *program_add_function(Program *program, const char *name);
 // The `code` text: the instructions alone, with no debug records, addresses, paths or versions.
 char *program_code(const Program *program);
 
+void function_append_code(const Function *function, GString *code);
+
 // Counts all instructions, and those whose innermost frame has a line.
 void program_count(const Program *program, size_t *instructions, size_t *with_line);
 

@@ -1,7 +1,7 @@
 // SPIRV-Tools' optimiser, which has no C API in old releases.
 #pragma once
 
-#include <spirv-tools/libspirv.h>
+#include "bridge/libspirv.h"
 #include <stdbool.h>
 
 #include "bridge/sink.h"

@@ -82,7 +82,8 @@ Build *build_new(const Case *test, const BuildOptions *options) {
     if (options->timeout_seconds > 0)
         build->settings->timeout_seconds = options->timeout_seconds;
     build->trace = start_trace(test, options);
-    build->compilation = compilation_new(build->settings, trace_observer(build->trace));
+    build->compilation = compilation_new(
+        build->settings, options->observer ? options->observer : trace_observer(build->trace));
     build->locator = start_locator(build->settings);
     build->findings = g_ptr_array_ref(build->compilation->findings);
     compile(build, options);
@@ -120,5 +121,9 @@ void build_run_rules(Build *build, const Program *undebugged) {
         .undebugged = undebugged,
     };
     rules_run(&input, build->findings);
+    if (build->program->unvalidated)
+        findings_add(build->findings, CHECK_INVALID, input.path, 0, "could not validate it: %s",
+                     build->program->unvalidated)
+            ->severity = SEVERITY_WARNING;
     verdict_weigh_rules(build->test, build->findings);
 }

@@ -11,8 +11,9 @@ typedef struct BuildOptions {
     uint32_t kinds;
     const char *dump_dir; // or NULL
     bool time_passes;
-    bool full_debug;        // compile at `debug: full`, whatever the case says
-    double timeout_seconds; // in place of the case's own; 0 leaves that
+    bool full_debug;          // compile at `debug: full`, whatever the case says
+    double timeout_seconds;   // in place of the case's own; 0 leaves that
+    const Observer *observer; // in place of the dump, the times and `passes`; or NULL
 } BuildOptions;
 
 typedef struct Build {

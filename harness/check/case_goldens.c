@@ -5,6 +5,7 @@
 #include "check/golden.h"
 #include "check/lines_text.h"
 #include "check/outputs.h"
+#include "passes/changes.h"
 
 enum { CONTEXT_LINES = 3 };
 
@@ -24,7 +25,8 @@ static void describe_difference(Build *build, CaseResult *result, OutputKind kin
         kind == OUTPUT_LINES && lines_text_same_but_warnings(expected, actual);
     if (kind == OUTPUT_INTERFACE)
         result->moved = interface_moved_figures(expected, actual);
-    g_autofree char *pass = kind == OUTPUT_PASSES ? trace_first_divergence(expected, actual) : NULL;
+    g_autofree char *pass =
+        kind == OUTPUT_PASSES ? changes_first_divergence(expected, actual) : NULL;
     findings_add(build->findings, CHECK_GOLDEN, difference->path,
                  first_changed_line(difference->diff), "the %s output differs from its golden%s%s",
                  difference->kind,
@@ -38,8 +40,7 @@ static void compare(Build *build, CaseResult *result, OutputKind kind) {
     const Case *test = build->test;
     const Config *config = test->fixture->config;
     const char *actual = build_output(build, kind);
-    g_autofree char *path = g_strconcat(config->golden, "/", test->fixture->name, "/", test->key,
-                                        ".", output_names[kind], NULL);
+    g_autofree char *path = case_golden_path(test, kind);
     g_autofree char *detail = NULL;
     const GoldenState state = golden_compare(path, actual ? actual : "", &detail);
     if (state == GOLDEN_SAME)

@@ -1,58 +1,18 @@
 // `maps` and `unmapped`: the expectations about a source line.
 #include "base/files.h"
 #include "base/text.h"
+#include "check/build_lines.h"
 #include "check/expect.h"
 
 enum { PLACES_SHOWN = 6 };
 
-static const Source *named_source(const Build *build, const char *name) {
-    g_autofree char *tail = g_strconcat("/", name, NULL);
-    const GPtrArray *included = build->compilation->dependencies;
-    g_autofree char *folder = g_path_get_dirname(build->test->fixture->path);
-    g_autofree char *beside = g_canonicalize_filename(name, folder);
-    if (strings_contain(included, beside) || g_str_equal(beside, build->test->fixture->path))
-        return locator_open(build->locator, beside);
-    for (guint i = 0; i < included->len; i++)
-        if (g_str_has_suffix(included->pdata[i], tail))
-            return locator_open(build->locator, included->pdata[i]);
-    for (guint i = 0; i < build->program->files->len; i++) {
-        const ProgramFile *file = build->program->files->pdata[i];
-        if (g_str_equal(file->path, name) || g_str_has_suffix(file->path, tail))
-            return locator_source(build->locator, file);
-    }
-    // Only a built-in compiler tells all that it included.
-    return build->settings->compiler ? locator_open(build->locator, beside) : NULL;
-}
-
-// The lines of an `.ll` or `.spvasm` module are those of the file that it was made from.
-static const Source *default_source(const Build *build) {
-    const Source *fixture = build->settings->source;
-    for (Cursor at = {.program = build->program}; source_is_assembly(fixture) && cursor_next(&at);)
-        if (instruction_has_line(at.instruction))
-            return locator_source(build->locator, at.instruction->frame->file);
-    return fixture;
-}
-
 static bool find_line(Build *build, const Directive *directive, Place *place) {
-    place->source = directive->file ? named_source(build, directive->file) : default_source(build);
     g_autoptr(GError) error = NULL;
-    if (!place->source && directive->file)
-        error_set(&error, ERROR_INPUT, "\"%s\" is no readable file that this case includes",
-                  directive->file);
-    else if (!place->source)
-        error_set(&error, ERROR_INPUT, "the file that the module's lines refer to cannot be read");
-    else if (source_find(place->source, directive->text, &place->line, &error))
+    place->source = build_find_source(build, directive->file, &error);
+    if (place->source && source_find(place->source, directive->text, &place->line, &error))
         return true;
     expectation_fail(build, CHECK_DIRECTIVE, directive, "%s", error->message);
     return false;
-}
-
-static bool is_on(const Build *build, const Instruction *instruction, Place wanted) {
-    if (!instruction_has_line(instruction))
-        return false;
-    const Place place =
-        locator_place(build->locator, instruction->frame->file, instruction->frame->line);
-    return place.source == wanted.source && place.line == wanted.line;
 }
 
 static bool has_op(const Instruction *instruction, const Directive *directive) {
@@ -87,7 +47,8 @@ static void append_instructions(const Build *build, Finding *finding, const char
                                 const Directive *directive, const Place *line) {
     g_autoptr(GPtrArray) found = strings_new();
     for (Cursor at = {.program = build->program}; cursor_next(&at) && found->len <= PLACES_SHOWN;) {
-        if (line ? is_on(build, at.instruction, *line) : has_op(at.instruction, directive)) {
+        if (line ? build_is_on_line(build, at.instruction, *line)
+                 : has_op(at.instruction, directive)) {
             g_autofree char *text = describe(build, at.instruction);
             strings_add_once(found, text);
         }
@@ -139,7 +100,7 @@ void expect_maps(Build *build, const Directive *directive) {
         return;
     bool has_the_op = false;
     for (Cursor at = {.program = build->program}; cursor_next(&at);) {
-        if (!has_op(at.instruction, directive) || !is_on(build, at.instruction, line))
+        if (!has_op(at.instruction, directive) || !build_is_on_line(build, at.instruction, line))
             continue;
         if (has_frames(at.instruction->frame, directive->words))
             return;
@@ -153,7 +114,7 @@ void expect_unmapped(Build *build, const Directive *directive) {
     if (!find_line(build, directive, &line))
         return;
     for (Cursor at = {.program = build->program}; cursor_next(&at);) {
-        if (is_on(build, at.instruction, line)) {
+        if (build_is_on_line(build, at.instruction, line)) {
             Finding *finding = expectation_fail(build, CHECK_UNMAPPED, directive,
                                                 "\"%s\" (line %u) should have no instruction",
                                                 directive->text, line.line);

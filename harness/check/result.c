@@ -50,6 +50,15 @@ Difference *case_result_add_difference(CaseResult *result, const char *kind, con
     return difference;
 }
 
+bool case_result_expects(const CaseResult *result, const Difference *difference) {
+    for (guint i = 0; i < result->findings->len; i++) {
+        const Finding *finding = result->findings->pdata[i];
+        if (finding->known && g_strcmp0(finding->file, difference->path) == 0)
+            return true;
+    }
+    return false;
+}
+
 // JSON holds only UTF-8, so other text goes in twice: readable, and exact under KEY_base64.
 static void set_exact(json_t *object, const char *key, const char *text) {
     json_object_set_new(object, key, json_text(text));

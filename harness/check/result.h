@@ -65,6 +65,9 @@ void case_result_free(CaseResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CaseResult, case_result_free)
 Difference *case_result_add_difference(CaseResult *result, const char *kind, const char *path);
 
+// Whether a `known-bug` expects the difference, which is then never accepted.
+bool case_result_expects(const CaseResult *result, const Difference *difference);
+
 // `with_actual` adds each difference's output, for a worker's reply. Ids, paths, diffs and outputs
 // come back byte for byte, UTF-8 or not.
 json_t *case_result_to_json(const CaseResult *result, bool with_actual);

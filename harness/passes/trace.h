@@ -30,6 +30,3 @@ char *trace_changes(const Trace *trace);
 
 // [{"stage", "pass", "seconds", "runs"}], one for each pass name; NULL unless times were asked for.
 json_t *trace_times(const Trace *trace);
-
-// The name of the first pass at which two `passes` goldens part, or NULL.
-char *trace_first_divergence(const char *expected, const char *actual);

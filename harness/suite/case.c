@@ -79,6 +79,11 @@ uint32_t case_golden_kinds(const Case *test) {
     return case_expects_error(test) ? kinds & 1U << OUTPUT_LOG : kinds;
 }
 
+char *case_golden_path(const Case *test, OutputKind kind) {
+    return g_strconcat(test->fixture->config->golden, "/", test->fixture->name, "/", test->key, ".",
+                       output_names[kind], NULL);
+}
+
 // Adds each word of a list setting, as a path from `folder` if that is not NULL.
 static void add_words(GPtrArray *list, const Case *test, DirectiveId id, const char *folder) {
     g_autoptr(GPtrArray) directives = case_directives(test, id);

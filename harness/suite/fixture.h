@@ -66,6 +66,8 @@ Settings *case_settings(const Case *test);
 // The goldens that the case has, as bits (1 << OutputKind).
 uint32_t case_golden_kinds(const Case *test);
 
+// Where the case's golden of that kind is, whether or not it has one.
+char *case_golden_path(const Case *test, OutputKind kind);
 // Whether an LLVM back end compiles the case, so that it has `ir`.
 bool case_has_ir(const Case *test);
 

@@ -216,8 +216,21 @@ bool parse_timeout(Directive *directive, GError **error) {
                      directive->value);
 }
 
+// Leaves mebibytes, or 0 for `none`.
 bool parse_memory(Directive *directive, GError **error) {
-    return words_number(directive->value, 1, UINT32_MAX, &directive->numbers[0], error);
+    static const char *const mebibytes[] = {"", "M", "MB", "MiB", NULL};
+    static const char *const gibibytes[] = {"G", "GB", "GiB", NULL};
+    if (word_equal(directive->value, "none"))
+        return true;
+    char *unit = NULL;
+    const uint64_t number = g_ascii_strtoull(directive->value, &unit, 10);
+    unit += strspn(unit, " \t");
+    const bool large = word_index(unit, gibibytes) >= 0;
+    if (number == 0 || number > UINT32_MAX || !(large || word_index(unit, mebibytes) >= 0))
+        return error_set(error, ERROR_INPUT, "'%s' is no size such as 512M or 8G, or none",
+                         directive->value);
+    directive->numbers[0] = (int64_t)number * (large ? 1024 : 1);
+    return true;
 }
 
 // Leaves the kinds in `bits`, and the names after "passes=" in `words`.

@@ -1,7 +1,7 @@
 // What the linked SPIRV-Tools says of a module.
 #pragma once
 
-#include <spirv-tools/libspirv.h>
+#include "bridge/libspirv.h"
 
 #include "artifact/spirv/module.h"
 

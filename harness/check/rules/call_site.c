@@ -11,11 +11,11 @@ static void check_call(Survey *survey, const char *callee, const char *caller, c
         return;
     // Compilers turn one built-in into another, and operators into calls: only the sources' own
     // functions must be called by name.
-    const Symbols *symbols = survey_symbols(survey);
-    const Symbol *symbol = symbols_find(symbols, callee);
+    const SourceNames *symbols = survey_symbols(survey);
+    const Symbol *symbol = source_names_find(symbols, callee);
     if (!symbol || !symbol_is_plain_function(symbol) ||
-        symbols_called_at(symbols, symbol, place.source, place.line) ||
-        symbols_macro_at(symbols, place.source, place.line))
+        source_names_called_at(symbols, symbol, place.source, place.line) ||
+        source_names_macro_at(symbols, place.source, place.line))
         return;
     const char *line = *source_line_code(place.source, place.line)
                            ? locator_name(survey->input->locator, place)

@@ -9,7 +9,7 @@ static bool is_reserved(const char *name) {
 
 static void check_line_zero(Survey *survey, const Declaration *declaration, Place place) {
     // A name that the sources never spell is the compiler's own.
-    if (survey->sources->len > 0 && !symbols_find(survey_symbols(survey), declaration->name))
+    if (survey->sources->len > 0 && !source_names_find(survey_symbols(survey), declaration->name))
         return;
     survey_report(survey, place, "%s '%s' is declared at line 0",
                   declaration_kind_name(declaration->kind), declaration->name);
@@ -18,10 +18,11 @@ static void check_line_zero(Survey *survey, const Declaration *declaration, Plac
 static void check_line(Survey *survey, const Declaration *declaration, Place place) {
     if (!place.source || place.line > source_line_count(place.source))
         return;
-    const Symbols *symbols = survey_symbols(survey);
-    const Symbol *symbol = symbols_find(symbols, declaration->name);
-    if (!symbol || symbols_declared_at(symbols, symbol, place.source, place.line) ||
-        symbols_macro_at(symbols, place.source, place.line) || survey_misfiled(survey, declaration))
+    const SourceNames *symbols = survey_symbols(survey);
+    const Symbol *symbol = source_names_find(symbols, declaration->name);
+    if (!symbol || source_names_declared_at(symbols, symbol, place.source, place.line) ||
+        source_names_macro_at(symbols, place.source, place.line) ||
+        survey_misfiled(survey, declaration))
         return;
     Finding *finding = survey_report(survey, place, "%s '%s' is on a line that does not declare it",
                                      declaration_kind_name(declaration->kind), declaration->name);

@@ -51,7 +51,7 @@ void survey_free(Survey *survey) {
     g_hash_table_unref(survey->stale);
     g_hash_table_unref(survey->reported);
     if (survey->symbols)
-        symbols_free(survey->symbols);
+        source_names_free(survey->symbols);
     g_free(survey);
 }
 
@@ -63,9 +63,9 @@ Place survey_place(const Survey *survey, const ProgramFile *file, uint32_t line)
     return place;
 }
 
-const Symbols *survey_symbols(Survey *survey) {
+const SourceNames *survey_symbols(Survey *survey) {
     if (!survey->symbols)
-        survey->symbols = symbols_new(survey->sources, survey->input->defines);
+        survey->symbols = source_names_new(survey->sources, survey->input->defines);
     return survey->symbols;
 }
 
@@ -73,12 +73,12 @@ const Source *survey_misfiled(Survey *survey, const Declaration *declaration) {
     const Place place = survey_place(survey, declaration->file, declaration->line);
     if (!place.source || survey->sources->len < 2)
         return NULL;
-    const Symbols *symbols = survey_symbols(survey);
-    const Symbol *symbol = symbols_find(symbols, declaration->name);
-    if (!symbol || symbols_declared_at(symbols, symbol, place.source, place.line))
+    const SourceNames *symbols = survey_symbols(survey);
+    const Symbol *symbol = source_names_find(symbols, declaration->name);
+    if (!symbol || source_names_declared_at(symbols, symbol, place.source, place.line))
         return NULL;
     for (guint i = 0; i < survey->sources->len; i++)
-        if (symbols_declared_at(symbols, symbol, survey->sources->pdata[i], declaration->line))
+        if (source_names_declared_at(symbols, symbol, survey->sources->pdata[i], declaration->line))
             return survey->sources->pdata[i];
     return NULL;
 }

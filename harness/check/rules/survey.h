@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/rules.h"
-#include "check/rules/symbols.h"
+#include "check/rules/names.h"
 
 // A frame, however many instructions have it.
 typedef struct Site {
@@ -26,7 +26,7 @@ typedef struct Survey {
 
     GPtrArray *findings;
     GHashTable *reported;
-    Symbols *symbols;
+    SourceNames *symbols;
 } Survey;
 
 Survey *survey_new(const RuleInput *input, GPtrArray *findings);
@@ -38,7 +38,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 Place survey_place(const Survey *survey, const ProgramFile *file, uint32_t line);
 
 // The names in the sources, indexed at the first call.
-const Symbols *survey_symbols(Survey *survey);
+const SourceNames *survey_symbols(Survey *survey);
 
 // The other source whose line the declaration has in place of one of its own file's, or NULL.
 const Source *survey_misfiled(Survey *survey, const Declaration *declaration);

@@ -19,7 +19,7 @@ static bool should_have_lines(Survey *survey, const Function *function) {
     for (guint i = 0; i < function->instructions->len; i++)
         if (instruction_has_line(function_instruction(function, i)))
             return true;
-    const Symbol *symbol = symbols_find(survey_symbols(survey), function->name);
+    const Symbol *symbol = source_names_find(survey_symbols(survey), function->name);
     return symbol && symbol_is_plain_function(symbol);
 }
 

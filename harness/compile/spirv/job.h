@@ -2,7 +2,7 @@
 // folder.
 #pragma once
 
-#include <spirv-tools/libspirv.h>
+#include "bridge/libspirv.h"
 
 #include "compile/compile.h"
 

@@ -4,27 +4,27 @@
 
 #include "source/source.h"
 
-typedef struct Symbols Symbols;
+typedef struct SourceNames SourceNames;
 typedef struct Symbol Symbol;
 
 // `sources` is of Source, which must outlive the result. `defines` are NAME or NAME=VALUE, or NULL.
-Symbols *symbols_new(const GPtrArray *sources, const GPtrArray *defines);
-void symbols_free(Symbols *symbols);
+SourceNames *source_names_new(const GPtrArray *sources, const GPtrArray *defines);
+void source_names_free(SourceNames *symbols);
 
 // The symbol of a name such as "sum" or "tiles::sum<float>". NULL if the sources never spell it,
 // as with built-ins, operators and what a compiler makes up.
-const Symbol *symbols_find(const Symbols *symbols, const char *name);
+const Symbol *source_names_find(const SourceNames *symbols, const char *name);
 
 // Whether the sources declare a function that can only be reached by a call with its name.
 bool symbol_is_plain_function(const Symbol *symbol);
 
 // Whether the line is in a statement that may declare the symbol.
-bool symbols_declared_at(const Symbols *symbols, const Symbol *symbol, const Source *source,
-                         uint32_t line);
+bool source_names_declared_at(const SourceNames *symbols, const Symbol *symbol,
+                              const Source *source, uint32_t line);
 
 // Whether the line has a call's name or one of its brackets, or starts the call's statement.
-bool symbols_called_at(const Symbols *symbols, const Symbol *symbol, const Source *source,
-                       uint32_t line);
+bool source_names_called_at(const SourceNames *symbols, const Symbol *symbol, const Source *source,
+                            uint32_t line);
 
 // Whether the line is in the use of a macro that could stand for any call or declaration.
-bool symbols_macro_at(const Symbols *symbols, const Source *source, uint32_t line);
+bool source_names_macro_at(const SourceNames *symbols, const Source *source, uint32_t line);

@@ -1,4 +1,4 @@
-#include "check/rules/symbols.h"
+#include "check/rules/names.h"
 
 #include "base/files.h"
 #include "base/text.h"
@@ -29,7 +29,7 @@ typedef struct FileFacts {
     LineFacts *lines;  // indexed by line
 } FileFacts;
 
-struct Symbols {
+struct SourceNames {
     GHashTable *by_name;
     GHashTable *files; // Source -> FileFacts
     GString *scratch;
@@ -40,7 +40,7 @@ static void *fact_key(Fact fact, const Symbol *symbol, uint32_t where) {
     return (void *)((uint64_t)symbol->id << 34 | (uint64_t)fact << 32 | where);
 }
 
-static Symbol *intern(Symbols *symbols, const char *text, size_t length) {
+static Symbol *intern(SourceNames *symbols, const char *text, size_t length) {
     g_string_append_len(g_string_truncate(symbols->scratch, 0), text, (gssize)length);
     Symbol *symbol = g_hash_table_lookup(symbols->by_name, symbols->scratch->str);
     if (!symbol) {
@@ -51,7 +51,7 @@ static Symbol *intern(Symbols *symbols, const char *text, size_t length) {
     return symbol;
 }
 
-static void note_macros(Symbols *symbols, const GArray *directives) {
+static void note_macros(SourceNames *symbols, const GArray *directives) {
     for (uint32_t i = 0; i < directives->len; i++) {
         const Token *token = token_at(directives, i);
         const uint32_t name = token->statement + 2;
@@ -64,7 +64,7 @@ static void note_macros(Symbols *symbols, const GArray *directives) {
     }
 }
 
-static void note_define(Symbols *symbols, const char *define) {
+static void note_define(SourceNames *symbols, const char *define) {
     const size_t length = strcspn(define, "=(");
     Symbol *symbol = intern(symbols, define, length);
     symbol->macro = true;
@@ -117,7 +117,7 @@ static void note_call(FileFacts *file, Symbol *symbol, uint32_t index) {
     symbol->function |= name->top_level || is_type_word(token_at(code, index - 1LL));
 }
 
-static void note_names(Symbols *symbols, FileFacts *file, bool c_declarations) {
+static void note_names(SourceNames *symbols, FileFacts *file, bool c_declarations) {
     const GArray *code = file->tokens.code;
     int64_t macro_end = -1; // the last token of the macro uses so far
     for (uint32_t i = 0; i < code->len; i++) {
@@ -158,11 +158,12 @@ static void file_facts_free(void *data) {
     g_free(file);
 }
 
-Symbols *symbols_new(const GPtrArray *sources, const GPtrArray *defines) {
-    Symbols *symbols = g_new(Symbols, 1);
-    *symbols = (Symbols){.by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                         .files = g_hash_table_new_full(NULL, NULL, NULL, file_facts_free),
-                         .scratch = g_string_new(NULL)};
+SourceNames *source_names_new(const GPtrArray *sources, const GPtrArray *defines) {
+    SourceNames *symbols = g_new(SourceNames, 1);
+    *symbols =
+        (SourceNames){.by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                      .files = g_hash_table_new_full(NULL, NULL, NULL, file_facts_free),
+                      .scratch = g_string_new(NULL)};
     for (guint i = 0; defines && i < defines->len; i++)
         note_define(symbols, defines->pdata[i]);
     // Macros first: one file uses what another defines.
@@ -182,14 +183,14 @@ Symbols *symbols_new(const GPtrArray *sources, const GPtrArray *defines) {
     return symbols;
 }
 
-void symbols_free(Symbols *symbols) {
+void source_names_free(SourceNames *symbols) {
     g_hash_table_unref(symbols->by_name);
     g_hash_table_unref(symbols->files);
     g_string_free(symbols->scratch, TRUE);
     g_free(symbols);
 }
 
-const Symbol *symbols_find(const Symbols *symbols, const char *name) {
+const Symbol *source_names_find(const SourceNames *symbols, const char *name) {
     g_autofree char *plain = g_strndup(name, strcspn(name, "<"));
     // What has a scope after its template arguments is not the template itself.
     if (strchr(name, '<') && !g_str_has_suffix(name, ">"))
@@ -203,13 +204,13 @@ bool symbol_is_plain_function(const Symbol *symbol) {
 }
 
 // NULL for a line that the index does not have.
-static const FileFacts *file_with_line(const Symbols *symbols, const Source *source,
+static const FileFacts *file_with_line(const SourceNames *symbols, const Source *source,
                                        uint32_t line) {
     return line <= source_line_count(source) ? g_hash_table_lookup(symbols->files, source) : NULL;
 }
 
-bool symbols_declared_at(const Symbols *symbols, const Symbol *symbol, const Source *source,
-                         uint32_t line) {
+bool source_names_declared_at(const SourceNames *symbols, const Symbol *symbol,
+                              const Source *source, uint32_t line) {
     const FileFacts *file = file_with_line(symbols, source, line);
     if (!file)
         return false;
@@ -221,13 +222,13 @@ bool symbols_declared_at(const Symbols *symbols, const Symbol *symbol, const Sou
                                  fact_key(DECLARED_IN_STATEMENT, symbol, statements[1]));
 }
 
-bool symbols_called_at(const Symbols *symbols, const Symbol *symbol, const Source *source,
-                       uint32_t line) {
+bool source_names_called_at(const SourceNames *symbols, const Symbol *symbol, const Source *source,
+                            uint32_t line) {
     const FileFacts *file = file_with_line(symbols, source, line);
     return file && g_hash_table_contains(file->facts, fact_key(CALLED_ON_LINE, symbol, line));
 }
 
-bool symbols_macro_at(const Symbols *symbols, const Source *source, uint32_t line) {
+bool source_names_macro_at(const SourceNames *symbols, const Source *source, uint32_t line) {
     const FileFacts *file = file_with_line(symbols, source, line);
     return file && file->lines[line].macro;
 }

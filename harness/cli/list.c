@@ -1,0 +1,24 @@
+// `karat list`.
+#include "cli/pick.h"
+#include "cli/run_options.h"
+
+ExitCode command_list(int argc, char **argv) {
+    static const RunCommand command = {
+        "list", "Prints the id of each case that `karat run` would run, one a line.",
+        OPTIONS_SELECT};
+    g_auto(RunOptions) options = {0};
+    g_autoptr(GError) error = NULL;
+    if (!run_options_parse(&options, &command, argc, argv, &error))
+        return command_fail(error);
+    g_autoptr(Config) config = pick_config(&error);
+    g_autoptr(Agenda) agenda = config ? run_options_agenda(&options, config, &error) : NULL;
+    if (!agenda)
+        return command_fail(error);
+    for (guint i = 0; i < agenda->cases->len; i++)
+        puts(((const Case *)agenda->cases->pdata[i])->id);
+    fflush(stdout);
+    if (pick_refuse_broken(agenda->plan, &error))
+        return EXIT_PASSED;
+    command_fail(error);
+    return EXIT_FAILED;
+}

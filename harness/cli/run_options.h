@@ -1,0 +1,43 @@
+// The command line of `run`, `update`, `review` and `list`.
+#pragma once
+
+#include "cli/command.h"
+#include "report/reporters.h"
+#include "run/session.h"
+
+typedef enum OptionGroups {
+    OPTIONS_SELECT, // every one of them has these
+    OPTIONS_CHECK = 1 << 0,
+    OPTIONS_RUN = 1 << 1, // with the reports and the flags of `update`
+} OptionGroups;
+
+typedef struct RunOptions {
+    Request request;
+    SessionOptions session;
+    Terminal terminal;
+    Reports *reports;
+    // GLib's parser writes these.
+    char **targets;
+    char *shard, *timeout, *memory, *color, *dump_dir, *outputs;
+    int jobs, repeat;
+    gboolean failed, fail_fast, no_golden, time_passes, quiet, verbose;
+    gboolean watch, bless, prune, dry_run;
+} RunOptions;
+
+typedef struct RunCommand {
+    const char *name;
+    const char *summary;
+    uint32_t groups; // OptionGroups bits
+} RunCommand;
+
+bool run_options_parse(RunOptions *options, const RunCommand *command, int argc, char **argv,
+                       GError **error);
+void run_options_clear(RunOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
+
+// The session for a suite, whose `dump_dir` holds if no flag or variable names another.
+Session *run_options_session(RunOptions *options, const Config *config);
+// The agenda. Prints the warnings about the suite.
+Agenda *run_options_agenda(const RunOptions *options, const Config *config, GError **error);
+// Writes the reports, prints the run, and gives the exit code. `error` is the run's, or NULL.
+ExitCode run_options_report(RunOptions *options, const RunResult *run, const GError *error);

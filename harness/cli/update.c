@@ -1,0 +1,104 @@
+// `karat update`.
+#include "cli/update.h"
+
+#include "base/text.h"
+#include "cli/pick.h"
+#include "run/state.h"
+#include "run/toolchain.h"
+
+static bool is_stale(const CaseResult *result) {
+    return findings_find(result->findings, CHECK_STALE_GOLDEN);
+}
+
+static bool accept_result(void *acceptor, CaseResult *result, GError **error) {
+    return !result->accept || accept_case(acceptor, result, error);
+}
+
+// A stale golden is no case, and an update that may not delete it has not failed.
+static size_t drop_stale(Agenda *agenda) {
+    const guint before = agenda->failures->len;
+    for (guint i = before; i-- > 0;)
+        if (is_stale(agenda->failures->pdata[i]))
+            g_ptr_array_remove_index_fast(agenda->failures, i);
+    agenda->selected -= before - agenda->failures->len;
+    return before - agenda->failures->len;
+}
+
+static bool prune(Acceptor *acceptor, Agenda *agenda, GError **error) {
+    for (guint i = agenda->failures->len; i-- > 0;) {
+        CaseResult *result = agenda->failures->pdata[i];
+        if (!is_stale(result))
+            continue;
+        if (!accept_case(acceptor, result, error))
+            return false;
+        g_ptr_array_remove_index_fast(agenda->failures, i);
+        agenda->selected--;
+    }
+    return true;
+}
+
+static int compare_paths(const void *left, const void *right) {
+    return strcmp(strchr(*(char *const *)left, ' '), strchr(*(char *const *)right, ' '));
+}
+
+bool update_finish(const RunOptions *options, Acceptor *acceptor, const RunResult *run, bool whole,
+                   GError **error) {
+    const bool all_theirs = whole && run_result_count(run, STATUS_FAIL) == 0 && run->not_run == 0;
+    g_autofree char *record = all_theirs || (!run->golden_toolchain && acceptor->changes->len > 0)
+                                  ? toolchain_record(run->toolchain, run->golden_toolchain)
+                                  : NULL;
+    const bool recorded = !record || accept_toolchain(acceptor, record, error);
+    const Terminal *terminal = &options->terminal;
+    const GPtrArray *changes = acceptor->changes;
+    g_ptr_array_sort(acceptor->changes, compare_paths);
+    for (guint i = 0; terminal->verbosity >= 0 && i < changes->len; i++)
+        terminal_print(terminal, STYLE_PLAIN, "%s%s\n", options->dry_run ? "would have " : "",
+                       (const char *)changes->pdata[i]);
+    if (terminal->verbosity >= 0)
+        terminal_print(terminal, STYLE_BOLD, "%u file%s %schanged.\n", changes->len,
+                       changes->len == 1 ? "" : "s", options->dry_run ? "would have " : "");
+    return recorded;
+}
+
+static RunResult *run_cases(RunOptions *options, Agenda *agenda, Acceptor *acceptor,
+                            GError **error) {
+    g_autoptr(Session) session = run_options_session(options, acceptor->config);
+    return session_run(session, agenda, accept_result, acceptor, error);
+}
+
+ExitCode update_goldens(RunOptions *options) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Config) config = pick_config(&error);
+    g_autoptr(Agenda) agenda = config ? run_options_agenda(options, config, &error) : NULL;
+    g_autoptr(json_t) recorded = NULL;
+    if (!agenda || !toolchain_read(config, &recorded, &error))
+        return command_fail(error);
+    g_autoptr(Acceptor) acceptor = acceptor_new(config, options->dry_run, &error);
+    if (!acceptor || (options->prune && !prune(acceptor, agenda, &error)))
+        return command_fail(error);
+    const size_t stale = drop_stale(agenda);
+    g_autoptr(RunResult) run = run_cases(options, agenda, acceptor, &error);
+    if (!run)
+        return command_fail(error);
+    update_finish(options, acceptor, run, agenda->whole && !error, error ? NULL : &error);
+    if (stale > 0)
+        terminal_print(&options->terminal, STYLE_WARNING,
+                       "%zu golden%s no case, and will fail a run: `karat update --prune` deletes "
+                       "%s.\n",
+                       stale, stale == 1 ? " has" : "s have", stale == 1 ? "it" : "them");
+    if (!options->dry_run)
+        state_note_failures(config, run, agenda->whole && run->not_run == 0 && stale == 0);
+    return run_options_report(options, run, error);
+}
+
+ExitCode command_update(int argc, char **argv) {
+    static const RunCommand command = {
+        "update",
+        "Writes the goldens of the cases, each file in one step, and lists what changed.\n"
+        "A case with any other failure keeps its old goldens, and the exit code is 1.",
+        OPTIONS_CHECK | OPTIONS_RUN};
+    g_auto(RunOptions) options = {.bless = TRUE};
+    g_autoptr(GError) error = NULL;
+    return run_options_parse(&options, &command, argc, argv, &error) ? update_goldens(&options)
+                                                                     : command_fail(error);
+}

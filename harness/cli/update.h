@@ -1,0 +1,11 @@
+// What `run --bless` and `review` share with `update`.
+#pragma once
+
+#include "cli/run_options.h"
+#include "run/accept.h"
+
+ExitCode update_goldens(RunOptions *options);
+
+// Records the tools, if there is no record or every golden is now theirs, and lists the changes.
+bool update_finish(const RunOptions *options, Acceptor *acceptor, const RunResult *run, bool whole,
+                   GError **error);

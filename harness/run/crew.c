@@ -1,0 +1,160 @@
+#include "run/crew.h"
+
+#include "compile/compile.h"
+#include "pool/pool.h"
+
+// An external compiler's own time limit gives a better message, so it must strike first.
+enum { GRACE_SECONDS = 2 };
+
+struct Crew {
+    const Config *config;
+    CrewOptions options;
+    Pool *pool;
+    uint32_t round; // of crew_run; a worker's copy is that of its last task
+    // In a worker, which reads fixtures itself, since it outlives the plan that it was forked with.
+    Fixture *fixture;
+};
+
+typedef struct Range {
+    guint next;
+    guint end;
+} Range;
+
+typedef struct Round {
+    Crew *crew;
+    const GPtrArray *cases;
+    guint unclaimed;
+    Range *claims; // by worker
+    bool stopped;
+    bool (*done)(void *data, const CaseEnd *end);
+    void *data;
+} Round;
+
+// A request is "ROUND\nKEY\nFIXTURE".
+static bool serve(void *data, const char *request, GString *reply) {
+    Crew *crew = data;
+    g_auto(GStrv) parts = g_strsplit(request, "\n", 3);
+    const uint32_t round = (uint32_t)g_ascii_strtoull(parts[0], NULL, 10);
+    if (round != crew->round && crew->options.forget)
+        crew->options.forget(crew->options.data);
+    if (round != crew->round || !crew->fixture || !g_str_equal(crew->fixture->name, parts[2])) {
+        g_clear_pointer(&crew->fixture, fixture_free);
+        crew->fixture = fixture_load(crew->config, parts[2]);
+    }
+    crew->round = round;
+    const Case *test = fixture_find_case(crew->fixture, parts[1]);
+    if (!test)
+        return true;
+    g_autoptr(json_t) answer = crew->options.work(crew->options.data, test);
+    json_append(reply, answer, JSON_COMPACT);
+    g_autoptr(Settings) settings = case_settings(test);
+    return !compile_taints_process(settings);
+}
+
+Crew *crew_new(const Config *config, const CrewOptions *options) {
+    Crew *crew = g_new(Crew, 1);
+    *crew = (Crew){.config = config, .options = *options};
+    crew->pool = pool_new(options->workers, serve, crew);
+    return crew;
+}
+
+void crew_free(Crew *crew) {
+    pool_free(crew->pool);
+    g_free(crew);
+}
+
+static Settings *limited_settings(const CrewOptions *options, const Case *test) {
+    Settings *settings = case_settings(test);
+    if (options->timeout_seconds > 0)
+        settings->timeout_seconds = options->timeout_seconds;
+    if (options->memory_mebibytes >= 0)
+        settings->memory_mebibytes = (uint64_t)options->memory_mebibytes;
+    return settings;
+}
+
+// Cases that are compared with one case at `debug: none` go to one worker, which compiles it once.
+static Range claim(Round *round) {
+    Range range = {round->unclaimed, round->unclaimed};
+    const Case *twin = NULL;
+    for (; range.end < round->cases->len; range.end++) {
+        const Case *test = round->cases->pdata[range.end];
+        const Case *own = test->debug == DEBUG_NONE ? test : case_undebugged(test);
+        if (range.end > range.next && (!own || own != twin))
+            break;
+        twin = own;
+    }
+    round->unclaimed = range.end;
+    return range;
+}
+
+static bool next_task(void *data, uint32_t worker, Task *task) {
+    Round *round = data;
+    Range *range = &round->claims[worker];
+    if (range->next == range->end)
+        *range = claim(round);
+    if (round->stopped || range->next == range->end)
+        return false;
+    const Case *test = round->cases->pdata[range->next++];
+    const CrewOptions *options = &round->crew->options;
+    g_autoptr(Settings) settings = limited_settings(options, test);
+    *task = (Task){
+        .tag = test,
+        .request =
+            g_strdup_printf("%u\n%s\n%s", round->crew->round, test->key, test->fixture->name),
+        .timeout_seconds = settings->timeout_seconds * (1 + options->repeats) +
+                           (settings->compiler ? GRACE_SECONDS : 0),
+        .memory_mebibytes = settings->memory_mebibytes,
+        .needs_new_worker = llvm_sets_options(settings),
+    };
+    return true;
+}
+
+static bool ran_out_of_memory(const char *output) {
+    return strstr(output, "out of memory") || strstr(output, "bad_alloc") ||
+           strstr(output, "failed to allocate");
+}
+
+static void explain_death(const Crew *crew, const TaskEnd *end, GPtrArray *findings) {
+    const Case *test = end->tag;
+    const char *path = test->fixture->path;
+    g_autoptr(Settings) settings = limited_settings(&crew->options, test);
+    g_autofree char *how = process_end_text(end->end, end->code);
+    Finding *finding = NULL;
+    if (end->end == PROCESS_TIMED_OUT)
+        finding = findings_add(findings, CHECK_TIMEOUT, path, 0,
+                               "the case did not finish in %g s; `timeout:` or --timeout sets that",
+                               settings->timeout_seconds);
+    else if (ran_out_of_memory(end->output))
+        finding = findings_add(findings, CHECK_CRASH, path, 0,
+                               "the compile ran out of memory: its limit is %" G_GUINT64_FORMAT
+                               " MiB; `memory:` or --memory sets that\nits worker %s",
+                               settings->memory_mebibytes, how);
+    else
+        finding =
+            findings_add(findings, CHECK_CRASH, path, 0, "the compile crashed: its worker %s", how);
+    g_autofree char *output = g_strchomp(g_strdup(end->output));
+    if (*output)
+        finding_append(finding, "%s", output);
+}
+
+static void task_done(void *data, const TaskEnd *end) {
+    Round *round = data;
+    const Case *test = end->tag;
+    g_autoptr(GPtrArray) findings = findings_new();
+    g_autoptr(json_t) reply =
+        end->reply ? json_loadb(end->reply->str, end->reply->len, 0, NULL) : NULL;
+    if (!end->reply)
+        explain_death(round->crew, end, findings);
+    else if (!reply)
+        findings_add(findings, CHECK_DIRECTIVE, test->fixture->path, 0,
+                     "the fixture changed during the run, and no longer has this case");
+    round->stopped |= !round->done(round->data, &(CaseEnd){test, end->seconds, reply, findings});
+}
+
+bool crew_run(Crew *crew, const GPtrArray *cases, bool (*done)(void *data, const CaseEnd *end),
+              void *data, GError **error) {
+    g_autofree Range *claims = g_new0(Range, crew->options.workers);
+    Round round = {.crew = crew, .cases = cases, .claims = claims, .done = done, .data = data};
+    crew->round++;
+    return pool_run(crew->pool, &(PoolClient){next_task, task_done, &round}, error);
+}

@@ -1,0 +1,152 @@
+#include "run/session.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "check/verdict.h"
+#include "run/channels.h"
+#include "run/toolchain.h"
+
+typedef struct Progress {
+    Session *session;
+    RunResult *run;
+    size_t total;
+    size_t failed;
+    ResultHook hook;
+    void *data;
+    GError *error;
+} Progress;
+
+static json_t *check_case(void *data, const Case *test) {
+    Session *session = data;
+    g_autoptr(Build) build = NULL;
+    g_autoptr(CaseResult) result = checker_check(&session->checker, test, &build);
+    json_t *reply = case_result_to_json(result, true);
+    if (session->options.channels) {
+        g_autofree char *text =
+            channels_text(session->options.channels, test->id, build->compilation);
+        json_object_set_new(reply, "channels", json_text(text));
+    }
+    if (session->dependencies && build->compilation->artifact.bytes) {
+        g_autofree char *list = strings_join(build->compilation->dependencies, "\n");
+        json_object_set_new(reply, "dependencies", json_text(list));
+    }
+    return reply;
+}
+
+static void forget(void *data) {
+    checker_reset(&((Session *)data)->checker);
+}
+
+Session *session_new(const Config *config, const SessionOptions *options, Terminal *terminal) {
+    Session *session = g_new(Session, 1);
+    *session = (Session){config, *options, terminal, .checker = {.options = options->check}};
+    session->crew = crew_new(config, &(CrewOptions){
+                                         .workers = options->workers,
+                                         .timeout_seconds = options->check.build.timeout_seconds,
+                                         .memory_mebibytes = options->memory_mebibytes,
+                                         .repeats = options->check.repeat,
+                                         .work = check_case,
+                                         .forget = forget,
+                                         .data = session,
+                                     });
+    return session;
+}
+
+void session_free(Session *session) {
+    terminal_clear_progress(session->terminal);
+    crew_free(session->crew);
+    g_clear_pointer(&session->dependencies, g_hash_table_unref);
+    g_free(session);
+}
+
+// Returns whether the run goes on.
+static bool add_result(Progress *progress, CaseResult *result) {
+    Session *session = progress->session;
+    if (progress->hook && !progress->error)
+        progress->hook(progress->data, result, &progress->error);
+    progress->failed += result->status == STATUS_FAIL;
+    run_result_add(progress->run, result);
+    terminal_progress(session->terminal, progress->run->cases->len, progress->failed,
+                      progress->total, result->id);
+    return !progress->error && !(session->options.fail_fast && progress->failed > 0);
+}
+
+static CaseResult *result_of(const CaseEnd *end) {
+    g_autoptr(GError) error = NULL;
+    CaseResult *result = end->reply ? case_result_from_json(end->reply, &error) : NULL;
+    if (result)
+        return result;
+    if (error)
+        findings_add(end->findings, CHECK_CRASH, NULL, 0, "a worker's reply: %s", error->message);
+    result = verdict_begin(end->test);
+    verdict_apply_known_bugs(end->test, 0, end->findings);
+    verdict_conclude(result, end->findings, end->test->fixture->config->root);
+    return result;
+}
+
+static bool case_done(void *data, const CaseEnd *end) {
+    Progress *progress = data;
+    Session *session = progress->session;
+    CaseResult *result = result_of(end);
+    result->seconds = end->seconds;
+    if (result->status == STATUS_FAIL)
+        result->repeat = case_command(end->test, "run");
+    if (verdict_is_acceptable(result))
+        result->accept = case_command(end->test, "update");
+    if (session->options.channels) {
+        terminal_clear_progress(session->terminal);
+        channels_print(json_text_at(end->reply, "channels"));
+    }
+    const char *dependencies = json_text_at(end->reply, "dependencies");
+    if (dependencies)
+        g_hash_table_insert(session->dependencies, g_strdup(result->id),
+                            g_strsplit(dependencies, "\n", -1));
+    else if (session->dependencies)
+        g_hash_table_remove(session->dependencies, result->id);
+    return add_result(progress, result);
+}
+
+static RunResult *start_result(const Config *config, const Agenda *agenda) {
+    RunResult *run = run_result_new();
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *way = path_relative(config->root, here);
+    if (!g_str_equal(way, ".")) {
+        g_free(run->suite_prefix);
+        run->suite_prefix = g_strconcat(way, g_str_has_suffix(way, "/") ? "" : "/", NULL);
+    }
+    run->shard = agenda->shard.index;
+    run->shard_count = agenda->shard.count;
+    run->selected = agenda->selected;
+    run->selection = g_strdup(agenda->selection);
+    return run;
+}
+
+RunResult *session_run(Session *session, Agenda *agenda, ResultHook hook, void *data,
+                       GError **error) {
+    const Config *config = session->config;
+    const gint64 started = g_get_monotonic_time();
+    g_autoptr(RunResult) run = start_result(config, agenda);
+    if (session->options.check.compare_goldens &&
+        !toolchain_read(config, &run->golden_toolchain, error))
+        return NULL;
+    g_autoptr(GError) unmeasured = NULL;
+    toolchain_measure(run->toolchain, config, agenda->cases, &unmeasured);
+    Progress progress = {session, run, agenda->cases->len + agenda->failures->len, .hook = hook,
+                         .data = data};
+    bool goes_on = true;
+    while (agenda->failures->len > 0)
+        goes_on = add_result(&progress,
+                             g_ptr_array_steal_index(agenda->failures, agenda->failures->len - 1));
+    g_autoptr(GError) unstarted = NULL;
+    if (goes_on)
+        crew_run(session->crew, agenda->cases, case_done, &progress, &unstarted);
+    terminal_clear_progress(session->terminal);
+    run_result_sort(run);
+    run->not_run = progress.total - run->cases->len;
+    run->seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+    g_autoptr(GError) from_hook = progress.error;
+    const GError *first = from_hook ? from_hook : unstarted ? unstarted : unmeasured;
+    if (first)
+        g_propagate_error(error, g_error_copy(first));
+    return g_steal_pointer(&run);
+}

@@ -1,0 +1,18 @@
+// The tools' versions, and the goldens' record of them: "NAME: VERSION" lines after "format: 1".
+#pragma once
+
+#include "suite/fixture.h"
+
+#define TOOLCHAIN_NAME "TOOLCHAIN"
+
+// Adds the linked tools, and each compiler of these Cases that has a `version` command. A command
+// that fails is ERROR_MACHINE, and the others are still added.
+bool toolchain_measure(json_t *toolchain, const Config *config, const GPtrArray *cases,
+                       GError **error);
+
+// Sets `*recorded` to NULL if there is no record. A later format than this karat's is ERROR_INPUT.
+bool toolchain_read(const Config *config, json_t **recorded, GError **error);
+
+// The record for goldens that `now` wrote. Tools that only `recorded` has stay; it may be NULL.
+// NULL if that is what `recorded` says already.
+char *toolchain_record(const json_t *now, const json_t *recorded);

@@ -1,0 +1,19 @@
+// Which cases to run again, for `--watch`. It looks at the files' times and sizes, which works on
+// every file system and with every editor's way of saving.
+#pragma once
+
+#include "run/agenda.h"
+
+typedef struct Watch Watch;
+
+// Starts from the files as they are now. `dependencies` is a session's, and is borrowed.
+Watch *watch_new(const Config *config, GHashTable *dependencies);
+void watch_free(Watch *watch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watch, watch_free)
+
+// Waits until a file has changed. False if a signal came first.
+bool watch_wait(Watch *watch);
+bool watch_config_changed(const Watch *watch);
+
+// Leaves only the cases whose source, includes, goldens or compiler changed in the last wait.
+void watch_narrow(const Watch *watch, Agenda *agenda);
