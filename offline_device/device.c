@@ -243,7 +243,7 @@ char *device_to_text(const Device *device) {
         g_string_append(text, "types\n");
     const char *name = NULL;
     json_t *uses = NULL;
-    json_object_foreach(types, name, uses) {
+    json_object_foreach (types, name, uses) {
         append_row(text, "  ", name, uses);
     }
     return g_string_free(text, FALSE);

@@ -4,7 +4,6 @@
 
 void dwarf_declare(DwarfDeclarations *unit, const DwarfEntry *entry, const ProgramFile *file) {
     Declaration declaration = {.line = entry->declared.line, .column = entry->declared.column};
-    unit->has_lines |= entry->declared.has_file || entry->declared.line != 0;
     if (entry->tag == TAG_SUBPROGRAM)
         declaration.kind = DECLARATION_FUNCTION;
     else if (entry->tag == TAG_VARIABLE || entry->tag == TAG_FORMAL_PARAMETER)
@@ -15,6 +14,7 @@ void dwarf_declare(DwarfDeclarations *unit, const DwarfEntry *entry, const Progr
         return;
     if (!entry->is_original || !entry->name)
         return;
+    unit->has_lines |= entry->declared.has_file || entry->declared.line != 0;
     declaration.name = symbol_source_name(unit->program, entry->name);
     declaration.file = entry->declared.has_file ? file : NULL;
     g_array_append_val(unit->program->declarations, declaration);

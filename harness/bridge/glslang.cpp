@@ -75,6 +75,11 @@ bool bridge_glslang_compile(const GlslangInput *input, Sink module, Sink log) {
     if (!linked)
         return false;
 
+#if __has_include(<glslang/MachineIndependent/localintermediate.h>)
+    // Old releases give HLSL's buffers a decoration that SPIR-V 1.4 has dropped.
+    if (input->spirv_minor >= 4)
+        program.getIntermediate(EShLangCompute)->setUseStorageBuffer();
+#endif
     SpvOptions options;
     options.generateDebugInfo = input->switches & GLSLANG_DEBUG;
     options.emitNonSemanticShaderDebugInfo = non_semantic;

@@ -214,10 +214,10 @@ json_t *interface_moved_figures(const char *before, const char *after) {
     json_t *moved = json_array();
     const char *kernel = NULL;
     json_t *figures = NULL;
-    json_object_foreach(new_kernels, kernel, figures) {
+    json_object_foreach (new_kernels, kernel, figures) {
         const char *name = NULL;
         json_t *figure = NULL;
-        json_object_foreach(figures, name, figure) {
+        json_object_foreach (figures, name, figure) {
             json_t *old = json_object_get(json_object_get(old_kernels, kernel), name);
             if (old && !json_equal(old, figure))
                 json_array_append_new(moved, json_pack("{ss ss sO sO}", "kernel", kernel, "figure",

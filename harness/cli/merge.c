@@ -32,7 +32,7 @@ static bool check_same_run(const Merge *merge, const RunResult *shard, const cha
     // A shard records only the configured compilers that its cases used.
     const char *tool;
     json_t *version;
-    json_object_foreach(shard->toolchain, tool, version) {
+    json_object_foreach (shard->toolchain, tool, version) {
         const json_t *known = json_object_get(first->toolchain, tool);
         if (known && !json_equal(known, version))
             return error_set(error, ERROR_INPUT,

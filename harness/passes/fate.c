@@ -69,6 +69,13 @@ static bool share_a_result(const Instruction *lost, const Instruction *added) {
     return false;
 }
 
+// As V_DUAL_MOV_B32_X_ADD_F32 does for V_ADD_F32. A register alone is reused too often to tell.
+static bool is_fused_into(const Instruction *lost, const Instruction *added) {
+    const char *operation = strchr(lost->mnemonic, '_');
+    return strstr(added->mnemonic, operation ? operation : lost->mnemonic) &&
+           share_a_result(lost, added);
+}
+
 static bool does_the_same(const Instruction *lost, const Instruction *added) {
     return g_str_equal(lost->mnemonic, added->mnemonic) || lost->ops & added->ops & WORK;
 }
@@ -129,7 +136,7 @@ Fate fate_of(SourceLine line, const Step *step) {
         fate.kind = FATE_INLINED;
     else if (added->len == 0)
         fate.kind = FATE_DELETED;
-    else if (find_heir(&fate, lost, added, share_a_result) ||
+    else if (find_heir(&fate, lost, added, is_fused_into) ||
              find_heir(&fate, lost, added, does_the_same))
         fate.kind = FATE_MOVED;
     for (guint i = 0; fate.kind == FATE_UNKNOWN && i < added->len; i++)

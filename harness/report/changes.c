@@ -58,7 +58,7 @@ static json_t *changed_tools(const RunResult *run) {
     json_t *tools = json_array();
     const char *tool;
     json_t *before;
-    json_object_foreach(run->golden_toolchain, tool, before) {
+    json_object_foreach (run->golden_toolchain, tool, before) {
         json_t *after = json_object_get(run->toolchain, tool);
         if (json_is_string(before) && json_is_string(after) && !json_equal(before, after))
             json_array_append_new(
@@ -145,7 +145,7 @@ static void total_case(const CaseResult *result, json_t *upgrade, GArray *worst)
     }
     const char *figure;
     json_t *kernels;
-    json_object_foreach(rose, figure, kernels) {
+    json_object_foreach (rose, figure, kernels) {
         add_to(figure_entry(figures, figure), json_integer_value(kernels) ? "hurt" : "helped", 1);
     }
     if (json_object_size(rose) > 0)

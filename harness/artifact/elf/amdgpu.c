@@ -28,6 +28,8 @@ static const OpPattern scalar_patterns[] = {
     {"s_nop", OP_HOUSEKEEPING},
     {"s_code_end", OP_HOUSEKEEPING},
     {"s_wait*", 0},
+    // The back end adds such branches of its own, to run the two sides of an `if` in turn.
+    {"s_cbranch_exec*", OP_BRANCH | OP_CONDITIONAL | OP_HOUSEKEEPING},
     {"s_cbranch*", OP_BRANCH | OP_CONDITIONAL},
     {"s_branch", OP_BRANCH},
     {"s_swap*pc_*", OP_CALL},

@@ -93,7 +93,7 @@ static bool is_type_word(const Token *token) {
 static bool may_be_declarator(const GArray *code, int64_t index) {
     const Token *before = token_at(code, index - 1);
     if (token_is_sign(before, "}"))
-        return token_is_sign(token_at(code, index + 1), ";,[") || token_at(code, index)->top_level;
+        return token_is_sign(token_at(code, index + 1), ";,[=") || token_at(code, index)->top_level;
     if (token_is_sign(before, ">"))
         return !token_is_sign(token_at(code, index - 2), "-");
     return is_type_word(before) || token_is_sign(before, "*&^,)]:") ||

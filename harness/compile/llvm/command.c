@@ -62,9 +62,9 @@ static bool is_exported(LLVMValueRef global) {
 
 static char *exported_names(LLVMModuleRef module) {
     g_autoptr(GPtrArray) names = strings_new();
-    FOR_EACH_FUNCTION(function, module)
-    if (is_exported(function))
-        g_ptr_array_add(names, g_strdup(llvm_name(function)));
+    FOR_EACH_FUNCTION (function, module)
+        if (is_exported(function))
+            g_ptr_array_add(names, g_strdup(llvm_name(function)));
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
          global = LLVMGetNextGlobal(global))
         if (is_exported(global))

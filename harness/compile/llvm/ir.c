@@ -60,7 +60,7 @@ static void fit_features(LLVMValueRef function, const char *wanted) {
 // The case's arch and plane win over what the module's functions say.
 static void fit_functions(const LlvmJob *job, bool foreign) {
     g_autofree char *features = llvm_features(job);
-    FOR_EACH_FUNCTION(function, job->module) {
+    FOR_EACH_FUNCTION (function, job->module) {
         g_autofree char *cpu = llvm_attribute(function, "target-cpu");
         if (foreign || (cpu && strcmp(cpu, job->backend.cpu) != 0)) {
             llvm_set_attribute(function, "target-cpu", NULL);

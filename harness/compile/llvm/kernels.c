@@ -129,7 +129,7 @@ static void keep_for_callers(LLVMValueRef body, LLVMValueRef kernel) {
 }
 
 void llvm_unwrap_kernels(LLVMModuleRef module) {
-    FOR_EACH_FUNCTION(kernel, module) {
+    FOR_EACH_FUNCTION (kernel, module) {
         if (LLVMIsDeclaration(kernel))
             continue;
         g_autofree char *name = g_strconcat(body_prefix, llvm_name(kernel), NULL);
@@ -151,17 +151,17 @@ void llvm_unwrap_kernels(LLVMModuleRef module) {
 
 static bool refuse_entry(LlvmJob *job) {
     g_autoptr(GPtrArray) names = strings_new();
-    FOR_EACH_FUNCTION(function, job->module)
-    if (!LLVMIsDeclaration(function) && llvm_is_kernel(function))
-        g_ptr_array_add(names, g_strdup(llvm_name(function)));
+    FOR_EACH_FUNCTION (function, job->module)
+        if (!LLVMIsDeclaration(function) && llvm_is_kernel(function))
+            g_ptr_array_add(names, g_strdup(llvm_name(function)));
     g_autofree char *message = word_unknown("entry", job->settings->entry, strings_vector(names));
     return llvm_job_fail(job, NULL, "%s", message);
 }
 
 static bool has_kernels(LLVMModuleRef module) {
-    FOR_EACH_FUNCTION(function, module)
-    if (!LLVMIsDeclaration(function) && llvm_is_kernel(function))
-        return true;
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function) && llvm_is_kernel(function))
+            return true;
     return false;
 }
 
@@ -173,9 +173,9 @@ bool llvm_internalise(LlvmJob *job) {
     // A file of helpers alone would be left with no code.
     if (!entry && !has_kernels(job->module))
         return true;
-    FOR_EACH_FUNCTION(function, job->module)
-    if (!LLVMIsDeclaration(function) && (entry ? function != entry : !llvm_is_kernel(function)))
-        LLVMSetLinkage(function, LLVMInternalLinkage);
+    FOR_EACH_FUNCTION (function, job->module)
+        if (!LLVMIsDeclaration(function) && (entry ? function != entry : !llvm_is_kernel(function)))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
     // A variable stays: the host may read what a kernel stores in it.
     for (LLVMValueRef global = LLVMGetFirstGlobal(job->module); global;
          global = LLVMGetNextGlobal(global))

@@ -55,19 +55,20 @@ static Library *open_library(const char *path) {
 // Every built-in is overloaded, so its name is mangled.
 static GPtrArray *wanted_names(LLVMModuleRef module) {
     GPtrArray *names = strings_new();
-    FOR_EACH_FUNCTION(function, module)
-    if (LLVMIsDeclaration(function) && g_str_has_prefix(llvm_name(function), "_Z"))
-        g_ptr_array_add(names, g_strdup(llvm_name(function)));
+    FOR_EACH_FUNCTION (function, module)
+        if (LLVMIsDeclaration(function) && g_str_has_prefix(llvm_name(function), "_Z"))
+            g_ptr_array_add(names, g_strdup(llvm_name(function)));
     strings_sort(names);
     return names;
 }
 
 // All but the built-ins that were asked for is internal, and cannot clash with a user's names.
 static void hide_helpers(LLVMModuleRef module, const GPtrArray *names) {
-    FOR_EACH_FUNCTION(function, module)
-    if (!LLVMIsDeclaration(function))
-        LLVMSetLinkage(function, strings_contain(names, llvm_name(function)) ? LLVMExternalLinkage
-                                                                             : LLVMInternalLinkage);
+    FOR_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function))
+            LLVMSetLinkage(function, strings_contain(names, llvm_name(function))
+                                         ? LLVMExternalLinkage
+                                         : LLVMInternalLinkage);
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
          global = LLVMGetNextGlobal(global))
         if (!LLVMIsDeclaration(global))
@@ -106,9 +107,9 @@ static void match_processor(LLVMModuleRef built_ins, LLVMModuleRef module) {
         model = LLVMGetNextFunction(model);
     for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
         g_autofree char *value = llvm_attribute(model, attributes[i]);
-        FOR_EACH_FUNCTION(function, built_ins)
-        if (!LLVMIsDeclaration(function))
-            llvm_set_attribute(function, attributes[i], value);
+        FOR_EACH_FUNCTION (function, built_ins)
+            if (!LLVMIsDeclaration(function))
+                llvm_set_attribute(function, attributes[i], value);
     }
 }
 

@@ -52,6 +52,8 @@ static void add_target_options(GPtrArray *arguments, const Backend *backend) {
         add(arguments, backend->cpu_option, backend->cpu);
     if (backend->clang_option)
         add(arguments, backend->clang_option, NULL);
+    // Every target can compute with these, though clang does not offer them on all.
+    add(arguments, "-Xclang=-cl-ext=+cl_khr_fp16,+cl_khr_fp64", NULL);
     if (backend->libclc)
         add(arguments, "-nogpulib", NULL);
 }
@@ -119,6 +121,10 @@ static bool compile_opencl(LlvmJob *job, G_GNUC_UNUSED const void *data) {
     if (!job->module)
         return compilation_fail(job->compilation, NULL);
     llvm_unwrap_kernels(job->module);
+    // clang marks a CPU's kernels as SPIR's, which only the x86 back end accepts.
+    FOR_EACH_FUNCTION (function, job->module)
+        if (llvm_is_kernel(function) && !LLVMGetFirstUse(function))
+            LLVMSetFunctionCallConv(function, job->backend.kernel_convention);
     llvm_job_step(job, "clang", true);
     return llvm_optimise(job, true);
 }
