@@ -23,6 +23,8 @@ PREPROCESS := -I. -Iharness -Iharness/include -D_GNU_SOURCE -DKARAT_VERSION='"$(
 C_OPTIONS := -std=c17 $(PREPROCESS) $(C_WARNINGS)
 CXX_OPTIONS := -std=c++17 $(PREPROCESS) $(WARNINGS)
 CODEGEN := -fPIC -fvisibility=hidden -MMD -MP $(SANITIZE)
+# A unique symbol could not be made local in libkarat.a.
+CXX_CODEGEN := $(if $(findstring clang,$(CXX)),,-fno-gnu-unique)
 LINK = $(CXX) $(SANITIZE) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(TOOLCHAIN_LIBS)
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
@@ -40,7 +42,7 @@ run: setup ## install what is missing, build, and run the reference suite
 	$(BUILD)/karat run
 
 test: setup ## the same set-up, then the unit tests, the end-to-end tests and the reference suite
-	+@$(SUBMAKE) all $(BUILD)/tests/unit $(BUILD)/tests/e2e
+	+@$(SUBMAKE) all library $(BUILD)/tests/unit $(BUILD)/tests/e2e
 	+@$(MAKE) --no-print-directory -j1 unit e2e reference
 
 setup:
@@ -49,7 +51,7 @@ setup:
 unit: $(BUILD)/tests/unit ## the unit tests alone; ONLY=TEXT picks by file or test name
 	$< $(ONLY)
 
-e2e: $(BUILD)/tests/e2e $(BUILD)/karat ## the end-to-end tests alone; takes ONLY too
+e2e: $(BUILD)/tests/e2e $(BUILD)/karat library ## the end-to-end tests alone; takes ONLY too
 	$< $(ONLY)
 
 reference: $(BUILD)/karat
@@ -86,10 +88,10 @@ $(BUILD)/obj/%.c.o: %.c $(BUILD)/flags
 $(BUILD)/obj/%.cpp.o: %.cpp $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "CXX $<"
-	@$(CXX) $(CXX_OPTIONS) $(CODEGEN) $(CXXFLAGS) -c -o $@ $<
+	@$(CXX) $(CXX_OPTIONS) $(CODEGEN) $(CXX_CODEGEN) $(CXXFLAGS) -c -o $@ $<
 
 # Rewritten only when the flags change, which then rebuilds every object.
-$(BUILD)/flags: export FLAGS = $(CC) $(CXX) $(C_OPTIONS) $(CODEGEN) $(CFLAGS) $(CXXFLAGS) \
+$(BUILD)/flags: export FLAGS = $(CC) $(CXX) $(C_OPTIONS) $(CODEGEN) $(CFLAGS) $(CXXFLAGS) $(CXX_CODEGEN) \
 	$(LDFLAGS) $(TOOLCHAIN_LIBS)
 $(BUILD)/flags: check-packages
 	@mkdir -p $(@D)

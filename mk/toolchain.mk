@@ -9,8 +9,15 @@ LLVM_MAJOR := $(firstword $(subst ., ,$(LLVM_VERSION)))
 LLVM_LIBDIR := $(call llvm-config,--libdir)
 LLVM_BINDIR := $(call llvm-config,--bindir)
 
+# SPIRV_PREFIX names a folder with another glslang and SPIRV-Tools, such as a conda environment.
+ifdef SPIRV_PREFIX
+SPIRV_CPPFLAGS := -isystem $(SPIRV_PREFIX)/include
+SPIRV_LIBS := $(patsubst %,$(SPIRV_PREFIX)/lib/lib%.so,glslang glslang-default-resource-limits \
+	SPIRV-Tools-opt SPIRV-Tools) -Wl,-rpath,$(SPIRV_PREFIX)/lib
+else
 SPIRV_CPPFLAGS :=
 SPIRV_LIBS := $(call pkg-config,--libs spirv) -lglslang-default-resource-limits
+endif
 
 TOOLCHAIN_FOUND := $(and $(LLVM_VERSION),$(call pkg-config,--libs $(PACKAGES) spirv))
 TOOLCHAIN_CPPFLAGS := \

@@ -115,7 +115,9 @@ void shell_append(GString *command, const char *word) {
 
 char *shell_karat(const char *command, const char *operand) {
     GString *line = g_string_new(NULL);
-    shell_append(line, program_invocation_name);
+    // In libkarat the program is somebody else's.
+    shell_append(line, g_str_equal(program_invocation_short_name, "karat") ? program_invocation_name
+                                                                           : "karat");
     g_string_append_printf(line, " %s%s", command, operand && *operand == '-' ? " --" : "");
     if (operand)
         shell_append(line, operand);

@@ -20,9 +20,10 @@ typedef struct ClangInput {
     void *data;
 } ClangInput;
 
-// NULL if there was an error. Sets `tuning` to what the command line asks of the optimiser.
+// Messages go to `sink`. NULL if there was an error.
+// Sets `tuning` to what the command line asks of the optimiser.
 LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef context, Tuning *tuning,
-                                   Sink log);
+                                   Sink sink);
 
 #ifdef __cplusplus
 }

@@ -14,12 +14,11 @@ extern "C" {
 LLVMModuleRef
 bridge_parse_module(LLVMContextRef context, const char *bytes, size_t size, const char *name,
                     const char *(*layout)(void *data, const char *triple, const char *layout),
-                    void *data, Sink log);
+                    void *data, Sink sink);
 
 // A new module with copies of these functions of a lazily read library, and of all that they use.
 // NULL if the library is damaged.
-LLVMModuleRef bridge_extract_functions(LLVMModuleRef library, LLVMValueRef *functions,
-                                       size_t count);
+LLVMModuleRef bridge_extract_functions(LLVMModuleRef library, LLVMValueRef *roots, size_t count);
 
 // A copy of the function's module in which every other function is only declared.
 LLVMModuleRef bridge_isolate_function(LLVMValueRef function);

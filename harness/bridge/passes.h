@@ -38,7 +38,7 @@ bool bridge_optimise(LLVMModuleRef module, LLVMTargetMachineRef machine, const c
                      const Tuning *tuning, PassWatcher watcher, Sink log);
 
 // False if the back end cannot write that kind of file. Its errors go to the module's context.
-bool bridge_emit(LLVMModuleRef module, LLVMTargetMachineRef machine, bool object,
+bool bridge_emit(LLVMModuleRef module, LLVMTargetMachineRef reference, bool object,
                  PassWatcher watcher, Sink output);
 
 typedef struct MachineInstruction {

@@ -7,18 +7,18 @@
 
 using namespace llvm;
 
-void bridge_each_processor(const char *name, void (*visit)(void *, const char *), void *data) {
-    Triple triple(name);
+void bridge_each_processor(const char *triple, void (*visit)(void *, const char *), void *data) {
+    Triple parsed(triple);
     std::string error;
-    const Target *target = TargetRegistry::lookupTarget("", triple, error);
+    const Target *target = TargetRegistry::lookupTarget("", parsed, error);
     if (!target)
         return;
 #if LLVM_VERSION_MAJOR >= 22
-    const std::unique_ptr<MCSubtargetInfo> info(target->createMCSubtargetInfo(triple, "", ""));
+    const std::unique_ptr<MCSubtargetInfo> info(target->createMCSubtargetInfo(parsed, "", ""));
 #else
-    const std::unique_ptr<MCSubtargetInfo> info(target->createMCSubtargetInfo(name, "", ""));
+    const std::unique_ptr<MCSubtargetInfo> info(target->createMCSubtargetInfo(triple, "", ""));
 #endif
     for (const SubtargetSubTypeKV &processor : info->getAllProcessorDescriptions())
-        if (!triple.isX86() || X86::parseArchX86(processor.Key, true) != X86::CK_None)
+        if (!parsed.isX86() || X86::parseArchX86(processor.Key, true) != X86::CK_None)
             visit(data, processor.Key);
 }

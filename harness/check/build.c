@@ -73,7 +73,7 @@ static void compile(Build *build, const BuildOptions *options) {
         g_clear_pointer(&build->program, program_free);
 }
 
-Build *build_new(const Case *test, const BuildOptions *options) {
+static Build *build_start(const Case *test, const BuildOptions *options) {
     Build *build = g_new0(Build, 1);
     build->test = test;
     build->settings = case_settings(test);
@@ -86,8 +86,22 @@ Build *build_new(const Case *test, const BuildOptions *options) {
         build->settings, options->observer ? options->observer : trace_observer(build->trace));
     build->locator = start_locator(build->settings);
     build->findings = g_ptr_array_ref(build->compilation->findings);
+    return build;
+}
+
+Build *build_new(const Case *test, const BuildOptions *options) {
+    Build *build = build_start(test, options);
     compile(build, options);
     trace_finish(build->trace, build->compilation, build->findings);
+    return build;
+}
+
+Build *build_from_artifact(const Case *test, const Artifact *artifact) {
+    Build *build = build_start(test, &(BuildOptions){0});
+    g_autoptr(GPtrArray) refusals = findings_new();
+    build->program = read_back(build, artifact);
+    if (build->program && !build->program->invalid)
+        build->interface = interface_new(build->program->kernels, build->settings, refusals);
     return build;
 }
 
@@ -109,7 +123,8 @@ void build_run_rules(Build *build, const Program *undebugged) {
     const Settings *settings = build->settings;
     if (!build->program)
         return;
-    const bool includes_known = !settings->compiler && !source_is_assembly(settings->source);
+    const bool includes_known = !settings->compiler && settings->language != LANGUAGE_OTHER &&
+                                !source_is_assembly(settings->source);
     const RuleInput input = {
         .program = build->program,
         .locator = build->locator,

@@ -31,6 +31,8 @@ typedef struct Build {
 
 // Never fails: see `findings`.
 Build *build_new(const Case *test, const BuildOptions *options);
+// The same with no compile, for an artifact that is there already. The device refuses nothing.
+Build *build_from_artifact(const Case *test, const Artifact *artifact);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 

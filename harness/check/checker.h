@@ -26,4 +26,4 @@ void checker_reset(Checker *checker);
 Build *checker_build(Checker *checker, const Case *test, const BuildOptions *options);
 
 // Compiles and checks the case. The caller gets the build too, for its logs.
-CaseResult *checker_check(Checker *checker, const Case *test, Build **build);
+CaseResult *checker_check(Checker *checker, const Case *test, Build **built);

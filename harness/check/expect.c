@@ -6,6 +6,8 @@ static void expect_budget(Build *build, const Directive *directive) {
     if (build->interface)
         interface_check_budget(build->interface, directive->value, directive->origin,
                                build->findings);
+    else
+        expectation_fail(build, CHECK_BUDGET, directive, "an invalid module has no figures");
 }
 
 static const struct {
@@ -36,6 +38,16 @@ Finding *expectation_fail(Build *build, Check check, const Directive *directive,
     va_end(arguments);
     return findings_add(build->findings, check, directive->origin.file, directive->origin.line,
                         "%s", message);
+}
+
+bool expectation_check(Build *build, const Directive *directive) {
+    for (size_t i = 0; i < G_N_ELEMENTS(expectations); i++) {
+        if (expectations[i].id == directive->id) {
+            expectations[i].check(build, directive);
+            return true;
+        }
+    }
+    return false;
 }
 
 void expectations_check(Build *build) {

@@ -10,6 +10,9 @@ uint32_t expectations_kinds(const Case *test);
 // takes the place of the refusal's own findings.
 void expectations_check(Build *build);
 
+// The same for one directive, and a build that has a program. False if it is no such expectation.
+bool expectation_check(Build *build, const Directive *directive);
+
 // One expectation each, for a build that has a program. Each is one row of the table in expect.c.
 typedef void Expectation(Build *build, const Directive *directive);
 Expectation expect_maps, expect_unmapped, expect_contains, expect_absent, expect_count,

@@ -91,7 +91,8 @@ static void explain_maps(Build *build, const Directive *directive, Place line, b
         g_autofree char *heading = g_strdup_printf("%s instructions:", op);
         append_instructions(build, finding, heading, directive, NULL);
     }
-    append_blame(build, finding, directive);
+    if (build->test->id)
+        append_blame(build, finding, directive);
 }
 
 void expect_maps(Build *build, const Directive *directive) {

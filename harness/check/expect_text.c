@@ -70,9 +70,8 @@ static void expect_matches(Build *build, const Directive *directive, Check check
     const char *kind = output_names[directive->kind];
     const char *text = build_output(build, directive->kind);
     if (!text) {
-        // An invalid module has a finding already.
-        if (!build->program->invalid)
-            expectation_fail(build, CHECK_DIRECTIVE, directive, "this case has no `%s`", kind);
+        expectation_fail(build, build->program->invalid ? check : CHECK_DIRECTIVE, directive,
+                         "this case has no `%s`", kind);
         return;
     }
     g_auto(Search) search = {0};
@@ -91,8 +90,10 @@ static void expect_matches(Build *build, const Directive *directive, Check check
                                search.count, search.count == 1 ? "" : "s", wanted);
     for (guint i = 0; i < search.lines->len; i++)
         finding_append(finding, "  %s", (const char *)search.lines->pdata[i]);
-    g_autofree char *show = case_command(build->test, "show");
-    finding_append(finding, "see it all: %s --kind %s", show, kind);
+    g_autofree char *command = g_strconcat("show --kind ", kind, NULL);
+    g_autofree char *show = build->test->id ? case_command(build->test, command) : NULL;
+    if (show)
+        finding_append(finding, "see it all: %s", show);
 }
 
 void expect_contains(Build *build, const Directive *directive) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/pick.h"
+#include "suite/values.h"
 
 typedef struct DeviceOptions {
     char *plane;
@@ -12,36 +13,14 @@ typedef struct DeviceOptions {
 } DeviceOptions;
 
 // `text` is TARGET or TARGET:ARCH.
-static const Target *find_target(const char *text, const char **arch, GError **error) {
-    g_autofree char *name = g_strndup(text, strcspn(text, ":"));
-    g_autoptr(GPtrArray) names = strings_new();
-    for (size_t i = 0; targets[i]; i++)
-        strings_add_once(names, targets[i]->name);
-    const int index = word_index(name, strings_vector(names));
-    if (index < 0) {
-        g_autofree char *message = word_unknown("target", name, strings_vector(names));
-        error_set(error, ERROR_INPUT, "%s", message);
-        return NULL;
-    }
-    const Target *target = targets[index];
-    const char *asked = text[strlen(name)] ? text + strlen(name) + 1 : target->default_arch;
-    const int arch_index = word_index(asked, target->arches());
-    if (arch_index < 0) {
-        g_autofree char *message = word_unknown("arch", asked, target->arches());
-        error_set(error, ERROR_INPUT, "%s", message);
-        return NULL;
-    }
-    *arch = target->arches()[arch_index];
-    return target;
-}
-
 static bool describe(const DeviceOptions *options, const char *name, Device *device,
                      GError **error) {
     enum { DEFAULT_PLANE = 32 };
     const char *arch = NULL;
-    const Target *target = options->target ? find_target(options->target, &arch, error) : NULL;
-    if (options->target && !target)
+    const Target *target = NULL;
+    if (options->target && !target_parse(options->target, &target, &arch, error))
         return false;
+    arch = target && !arch ? target->default_arch : arch;
     guint64 plane = target ? target->default_plane(arch) : DEFAULT_PLANE;
     if (options->plane &&
         (!g_ascii_string_to_unsigned(options->plane, 10, 1, UINT32_MAX, &plane, NULL) ||

@@ -8,10 +8,7 @@ Config *pick_config(GError **error) {
     Config *config = config_load(here, error);
     if (!config)
         return NULL;
-    const char *const versions[TOOL_TOTAL] = {llvm_version(), llvm_version(), glslang_version(),
-                                              spirv_tools_version()};
-    for (size_t tool = 0; tool < TOOL_TOTAL; tool++)
-        config->tool_majors[tool] = (uint32_t)g_ascii_strtoull(versions[tool], NULL, 10);
+    compile_note_versions(config->tool_majors);
     return config;
 }
 

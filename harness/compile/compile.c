@@ -108,6 +108,13 @@ bool compile_taints_process(const Settings *settings) {
     return llvm_sets_options(settings) || llvm_gave_up();
 }
 
+void compile_note_versions(uint32_t majors[TOOL_TOTAL]) {
+    const char *const versions[TOOL_TOTAL] = {llvm_version(), llvm_version(), glslang_version(),
+                                              spirv_tools_version()};
+    for (size_t tool = 0; tool < TOOL_TOTAL; tool++)
+        majors[tool] = (uint32_t)g_ascii_strtoull(versions[tool], NULL, 10);
+}
+
 char *compile_path(const Settings *settings, const char *path) {
     g_autofree char *relative = path_relative(path, settings->root);
     // The tools would take these for an option and for a file of options.

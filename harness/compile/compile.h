@@ -5,6 +5,7 @@
 #include "base/finding.h"
 #include "bridge/sink.h"
 #include "compile/observer.h"
+#include "suite/config.h"
 #include "suite/settings.h"
 
 typedef struct Compilation {
@@ -72,6 +73,8 @@ bool llvm_ir_adopt(Compilation *compilation, GBytes *ir, const char *name);
 const char *llvm_version(void);
 const char *glslang_version(void);
 const char *spirv_tools_version(void);
+// Their major versions, for a Config's `tool_majors`.
+void compile_note_versions(uint32_t majors[TOOL_TOTAL]);
 
 // What the compiler's `version` command prints, run in `root`: the first line with a number such as
 // "12.4", else the first line. A failure is ERROR_MACHINE.

@@ -50,7 +50,8 @@ static json_t *load(const char *path, GError **error) {
     }
     // jansson takes no byte order mark.
     const int first = getc(file);
-    if (first != 0xEF || getc(file) != 0xBB || getc(file) != 0xBF)
+    if (first != EOF && (first != 0xEF || getc(file) != 0xBB || getc(file) != 0xBF) &&
+        !ferror(file))
         ungetc(first, file);
     json_error_t cause;
     json_t *root = json_loadf(file, 0, &cause);

@@ -1,18 +1,17 @@
 #include "run/stale.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 
 #include "base/files.h"
 #include "base/text.h"
 
-static bool is_folder(DIR *folder, const struct dirent *entry) {
+static bool is_folder(const char *folder, const struct dirent *entry) {
     struct stat status;
     if (entry->d_type != DT_UNKNOWN)
         return entry->d_type == DT_DIR;
-    return fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-           S_ISDIR(status.st_mode);
+    g_autofree char *path = g_build_filename(folder, entry->d_name, NULL);
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static void walk(const char *top, const char *name, GPtrArray *files) {
@@ -22,7 +21,7 @@ static void walk(const char *top, const char *name, GPtrArray *files) {
         if (entry->d_name[0] == '.')
             continue;
         g_autofree char *inner = g_build_filename(name, entry->d_name, NULL);
-        if (is_folder(folder, entry))
+        if (is_folder(path, entry))
             walk(top, inner, files);
         else
             g_ptr_array_add(files, g_steal_pointer(&inner));

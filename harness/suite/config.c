@@ -208,10 +208,9 @@ static char *find_root(const char *start) {
     }
 }
 
-static Config *config_new(const char *folder) {
-    g_autofree char *start = g_canonicalize_filename(folder, NULL);
+Config *config_empty(const char *root) {
     Config *config = g_new0(Config, 1);
-    config->root = find_root(start);
+    config->root = g_strdup(root);
     config->path = g_build_filename(config->root, CONFIG_NAME, NULL);
     config->golden = g_build_filename(config->root, "golden", NULL);
     g_autofree char *usual = g_build_filename(config->root, "fixtures", NULL);
@@ -234,7 +233,9 @@ static bool refuse_misnamed_file(const Config *config, GError **error) {
 }
 
 Config *config_load(const char *folder, GError **error) {
-    g_autoptr(Config) config = config_new(folder);
+    g_autofree char *start = g_canonicalize_filename(folder, NULL);
+    g_autofree char *top = find_root(start);
+    g_autoptr(Config) config = config_empty(top);
     if (!g_file_test(config->path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
         return refuse_misnamed_file(config, error) ? g_steal_pointer(&config) : NULL;
     YamlFile file;

@@ -48,6 +48,8 @@ typedef struct Config {
 // The suite of the nearest `karat.yaml` from `folder` up; with none, of `folder` itself. A fault in
 // the file is an ERROR_INPUT that starts "file:line: error:".
 Config *config_load(const char *folder, GError **error);
+// The suite of an absolute folder, as if it had no `karat.yaml`.
+Config *config_empty(const char *root);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 

@@ -154,6 +154,18 @@ Fixture *fixture_load(const Config *config, const char *name) {
     return fixture;
 }
 
+Fixture *fixture_for_artifact(const Config *config, Source *source, uint32_t opt,
+                              DebugLevel debug) {
+    Fixture *fixture = fixture_new(config, source_path(source));
+    fixture->source = source;
+    fixture->language = LANGUAGE_OTHER;
+    const char *arch = cpu_target.default_arch;
+    const Case test = {fixture, "",    &cpu_target, arch, cpu_target.default_plane(arch),
+                       opt,     debug, .key = ""};
+    g_ptr_array_add(fixture->cases, g_memdup2(&test, sizeof test));
+    return fixture;
+}
+
 void fixture_free(Fixture *fixture) {
     g_ptr_array_unref(fixture->cases);
     g_ptr_array_unref(fixture->layers);

@@ -40,6 +40,9 @@ Language language_of(const char *path);
 Fixture *fixture_load(const Config *config, const char *name);
 // The same for a source in memory, which it takes over.
 Fixture *fixture_from_source(const Config *config, const char *name, Source *source);
+// A stand-in for the source of an artifact that was built elsewhere. It has one case, with no id,
+// and no directive counts.
+Fixture *fixture_for_artifact(const Config *config, Source *source, uint32_t opt, DebugLevel debug);
 void fixture_free(Fixture *fixture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fixture, fixture_free)
 

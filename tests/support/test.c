@@ -106,6 +106,20 @@ Outcome sh(const char *pattern, ...) {
     };
 }
 
+bool have_program(const char *name) {
+    g_autofree char *path = g_find_program_in_path(name);
+    if (!path)
+        fprintf(stderr, "note: %s is not on the PATH, so its test is left out\n", name);
+    return path != NULL;
+}
+
+size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (const char *at = text; (at = strstr(at, part)); at += strlen(part))
+        count++;
+    return count;
+}
+
 void assert_has_at(const char *text, const char *part, bool wanted, const char *file, int line) {
     if (!text || (strstr(text, part) != NULL) != wanted)
         _ck_assert_failed(file, line, "", "%s \"%.1000s\" in:\n%.8000s",
@@ -128,11 +142,19 @@ static void enter_new_folder(void) {
 
 // The tests must give the same results inside a CI job, or in a shell set up for debugging.
 static void prepare_environment(void) {
-    static const char *const names[] = {
-        "KARAT_DEBUG",       "KARAT_DUMP_DIR",         "NO_COLOR",
-        "GITHUB_ACTIONS",    "GITHUB_WORKSPACE",       "GITHUB_STEP_SUMMARY",
-        "CI_NODE_INDEX",     "CI_NODE_TOTAL",          "TEST_SHARD_INDEX",
-        "TEST_TOTAL_SHARDS", "TEST_SHARD_STATUS_FILE", "XML_OUTPUT_FILE"};
+    static const char *const names[] = {"KARAT_DEBUG",
+                                        "KARAT_DUMP_DIR",
+                                        "NO_COLOR",
+                                        "GITHUB_ACTIONS",
+                                        "GITHUB_WORKSPACE",
+                                        "GITHUB_STEP_SUMMARY",
+                                        "CI_NODE_INDEX",
+                                        "CI_NODE_TOTAL",
+                                        "TEST_SHARD_INDEX",
+                                        "TEST_TOTAL_SHARDS",
+                                        "TEST_SHARD_STATUS_FILE",
+                                        "XML_OUTPUT_FILE",
+                                        "TEST_UNDECLARED_OUTPUTS_DIR"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         g_unsetenv(names[i]);
     project_folder = g_get_current_dir();

@@ -53,6 +53,10 @@ typedef struct Outcome {
 // Runs a shell command in which `karat` is the one under test.
 Outcome sh(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
 
+// Whether a program is on the PATH. If not, it says that the test does without.
+bool have_program(const char *name);
+size_t count_of(const char *text, const char *part);
+
 // These print the text when they fail.
 #define assert_has(text, part) assert_has_at(text, part, true, __FILE__, __LINE__)
 #define assert_lacks(text, part) assert_has_at(text, part, false, __FILE__, __LINE__)

@@ -131,8 +131,9 @@ static int compare_symbols(const void *left_data, const void *right_data) {
 
 static bool is_nameable(const ElfSymbol *symbol) {
     // AArch64 marks code and data with "$x" and "$d". Labels in code come and go with debug info.
-    if (!symbol->section || !(symbol->section->header.sh_flags & SHF_ALLOC) || !*symbol->name ||
-        symbol->name[0] == '$' || symbol->type == STT_SECTION || symbol->type == STT_TLS)
+    if (!symbol->section || !(symbol->section->header.sh_flags & SHF_ALLOC) || !symbol->name ||
+        !*symbol->name || symbol->name[0] == '$' || symbol->type == STT_SECTION ||
+        symbol->type == STT_TLS)
         return false;
     return !section_is_code(symbol->section) || symbol->type != STT_NOTYPE || symbol->is_exported;
 }

@@ -102,7 +102,7 @@ Symbol *elf_append_location(const ElfReader *reader, Location location, const ch
 Symbol *elf_append_relocation(const ElfReader *reader, const Relocation *relocation, int64_t bias,
                               const char *suffix, GString *out);
 // Gives the instructions their frames, and adds the files and declarations.
-void elf_read_debug_info(ElfReader *reader, bool verify);
+void elf_read_debug_info(ElfReader *elf, bool verify);
 
 // The array "amdhsa.kernels" of the object's notes, empty if it has none.
 json_t *amdgpu_metadata(const Object *object, GError **error);

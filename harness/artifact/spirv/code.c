@@ -46,7 +46,7 @@ static bool stands_alone(const SpirvModule *module, const SpirvRecord *record) {
 
 static void mark_shown(SpirvCode *code) {
     const SpirvModule *module = code->module;
-    g_autofree uint32_t *pending = g_new(uint32_t, module->count);
+    g_autofree uint32_t *pending = g_new(uint32_t, module->count + 1);
     uint32_t count = 0;
     for (uint32_t i = 0; i < module->count; i++) {
         code->shown[i] = stands_alone(module, &module->records[i]);

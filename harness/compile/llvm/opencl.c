@@ -43,6 +43,9 @@ static void add_debug_options(GPtrArray *arguments, const LlvmJob *job) {
     if (job->backend.embeds_source) {
         add(arguments, "-gdwarf-5", NULL);
         add(arguments, "-gembed-source", NULL);
+    } else {
+        // Without this, optimised PTX gets only lines.
+        add(arguments, "--cuda-noopt-device-debug", NULL);
     }
 }
 
@@ -62,9 +65,9 @@ static void add_target_options(GPtrArray *arguments, const Backend *backend) {
 static GPtrArray *clang_arguments(const LlvmJob *job) {
     // Kernel arguments' names and types are what the interface is read from.
     static const char *const fixed[] = {
-        KARAT_LLVM_BINDIR "/clang", "--no-default-config",         "-nostdlibinc",
-        "-cl-kernel-arg-info",      "-fno-discard-value-names",    "-fno-caret-diagnostics",
-        "-fno-color-diagnostics",   "-fno-diagnostics-fixit-info", "-fno-ident"};
+        (KARAT_LLVM_BINDIR "/clang"), "--no-default-config",         "-nostdlibinc",
+        "-cl-kernel-arg-info",        "-fno-discard-value-names",    "-fno-caret-diagnostics",
+        "-fno-color-diagnostics",     "-fno-diagnostics-fixit-info", "-fno-ident"};
     const Settings *settings = job->settings;
     GPtrArray *arguments = strings_new();
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
