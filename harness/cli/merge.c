@@ -137,8 +137,7 @@ ExitCode command_merge(int argc, char **argv) {
     g_autoptr(RunResult) run = merge_files(argv + 1, argc - 1, &error);
     if (!run)
         return command_fail(error);
-    const bool written = reports_write(reports, run, &error);
-    terminal_report(&terminal, run);
+    const bool written = reports_write(reports, &terminal, run, &error);
     if (!written)
         return command_fail(error);
     return run_result_count(run, STATUS_FAIL) > 0 || run->not_run > 0 ? EXIT_FAILED : EXIT_PASSED;

@@ -148,8 +148,7 @@ Agenda *run_options_agenda(const RunOptions *options, const Config *config, GErr
 
 ExitCode run_options_report(RunOptions *options, const RunResult *run, const GError *error) {
     g_autoptr(GError) unwritten = NULL;
-    reports_write(options->reports, run, &unwritten);
-    terminal_report(&options->terminal, run);
+    reports_write(options->reports, &options->terminal, run, &unwritten);
     if (error || unwritten)
         return command_fail(error ? error : unwritten);
     for (guint i = 0; i < run->cases->len; i++)

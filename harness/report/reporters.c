@@ -134,18 +134,17 @@ bool report_to_file(ReportWriter write, Report report, const char *path, const c
            error_set(error, ERROR_MACHINE, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-static bool switched_on(const Reporter *reporter) {
-    const char *state = variable(reporter->switch_variable);
-    return !reporter->switch_variable || (state && !word_equal(state, "false"));
+static bool is_on(const char *name) {
+    return variable(name) && !word_equal(variable(name), "false");
 }
 
-bool reports_write(const Reports *reports, const RunResult *run, GError **error) {
-    FILE *log = reports_use_stdout(reports) ? stderr : stdout;
-    const Report report = {.out = log, .run = run, .listings = reports->listings};
+bool reports_write(const Reports *reports, Terminal *terminal, const RunResult *run,
+                   GError **error) {
+    const Report report = {.out = terminal->stream, .run = run, .listings = reports->listings};
     bool written = true;
     for (size_t i = 0; i < REPORTER_TOTAL; i++) {
         const Reporter *reporter = &reporters[i];
-        if (!switched_on(reporter))
+        if (reporter->switch_variable && !is_on(reporter->switch_variable))
             continue;
         const char *const paths[] = {reports->files[i], variable(reporter->file_variable)};
         for (size_t j = 0; j < G_N_ELEMENTS(paths); j++)
@@ -155,5 +154,7 @@ bool reports_write(const Reports *reports, const RunResult *run, GError **error)
         if (!reporter->flag && !reporter->file_variable)
             reporter->write(&report);
     }
+    terminal->defuses_commands = is_on("GITHUB_ACTIONS");
+    terminal_report(terminal, run);
     return written;
 }

@@ -1,7 +1,7 @@
 // The report files. Each reporter is one file here and one row of the table in reporters.c.
 #pragma once
 
-#include "check/result.h"
+#include "report/terminal.h"
 
 // Where each report goes; "-" is standard output.
 typedef struct Reports Reports;
@@ -18,6 +18,7 @@ bool reports_want_listings(const Reports *reports);
 // Whether a report goes to standard output, so that the terminal report must use standard error.
 bool reports_use_stdout(const Reports *reports);
 
-// Writes the reports that flags, GITHUB_ACTIONS and XML_OUTPUT_FILE ask for. It tries them all, and
-// a failure is ERROR_MACHINE.
-bool reports_write(const Reports *reports, const RunResult *run, GError **error);
+// Writes the reports that flags, GITHUB_ACTIONS and XML_OUTPUT_FILE ask for, then the terminal's.
+// It tries them all, and a failure is ERROR_MACHINE.
+bool reports_write(const Reports *reports, Terminal *terminal, const RunResult *run,
+                   GError **error);

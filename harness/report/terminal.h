@@ -8,9 +8,10 @@
 typedef struct Terminal {
     FILE *stream;
     bool color;
-    bool progress;   // keep one line up to date
-    int verbosity;   // -1 for `-q`, 1 for `-v`
-    gint64 drawn_at; // when the progress line was drawn; 0 while there is none
+    bool progress;         // keep one line up to date
+    bool defuses_commands; // GitHub would obey a compiler's line such as "::error::"
+    int verbosity;         // -1 for `-q`, 1 for `-v`
+    gint64 drawn_at;       // when the progress line was drawn; 0 while there is none
 } Terminal;
 
 // `color` is the value of `--color` (auto, always, never), or NULL; it wins over NO_COLOR.

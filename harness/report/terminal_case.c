@@ -18,6 +18,8 @@ static size_t count_lines(const char *text) {
 static const char *print_line(const Terminal *terminal, Style style, const char *text, bool cut) {
     const char *end = strchrnul(text, '\n');
     const size_t length = (size_t)(end - text);
+    if (terminal->defuses_commands && g_str_has_prefix(text + strspn(text, " \t"), "::"))
+        fputs("| ", terminal->stream);
     if (cut && length > LINE_BYTES)
         terminal_print(terminal, style, "%.*s ... %zu more bytes", LINE_BYTES, text,
                        length - LINE_BYTES);

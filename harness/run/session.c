@@ -26,7 +26,9 @@ static json_t *check_case(void *data, const Case *test) {
             channels_text(session->options.channels, test->id, build->compilation);
         json_object_set_new(reply, "channels", json_text(text));
     }
-    if (session->dependencies && build->compilation->artifact.bytes) {
+    if (session->dependencies) {
+        if (!build->compilation->artifact.bytes)
+            strings_add_once(build->compilation->dependencies, ANY_FILE);
         g_autofree char *list = strings_join(build->compilation->dependencies, "\n");
         json_object_set_new(reply, "dependencies", json_text(list));
     }

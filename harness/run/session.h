@@ -6,6 +6,9 @@
 #include "run/agenda.h"
 #include "run/crew.h"
 
+// Among the dependencies of a case that did not compile, perhaps for want of a file.
+#define ANY_FILE "*"
+
 typedef struct SessionOptions {
     uint32_t workers;
     int64_t memory_mebibytes; // -1 leaves each case's own
@@ -20,7 +23,7 @@ typedef struct Session {
     Terminal *terminal;
     Checker checker; // used in the workers
     Crew *crew;
-    // If not NULL, gets the files that each case that compiled read besides its fixture: id ->
+    // If not NULL, gets the files that each case read besides its fixture: id ->
     // GStrv.
     GHashTable *dependencies;
 } Session;

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "pool/pool.h"
+#include "run/session.h"
 #include "run/stale.h"
 
 enum { PAUSE_MILLISECONDS = 150 };
@@ -56,6 +57,11 @@ static GHashTable *look(const Watch *watch) {
         g_autofree char *program = program_of(config, config->compilers->pdata[i]);
         stamp(stamps, program);
     }
+    // An include that no case has now may be wanted again.
+    g_autofree const char **known =
+        watch->stamps ? (const char **)g_hash_table_get_keys_as_array(watch->stamps, NULL) : NULL;
+    for (const char **path = known; path && *path; path++)
+        stamp(stamps, *path);
     GHashTableIter cases;
     g_hash_table_iter_init(&cases, watch->dependencies);
     for (void *paths; g_hash_table_iter_next(&cases, NULL, &paths);)
@@ -117,11 +123,11 @@ bool watch_config_changed(const Watch *watch) {
 
 static bool is_touched(const Watch *watch, const Case *test) {
     const Config *config = watch->config;
-    // A case with no record is new, or did not compile, perhaps for want of a file.
+    // A case with no record is new, or has crashed.
     char **paths = g_hash_table_lookup(watch->dependencies, test->id);
     bool touched = !paths || g_hash_table_contains(watch->changed, test->fixture->path);
     for (char **path = paths; !touched && *path; path++)
-        touched = g_hash_table_contains(watch->changed, *path);
+        touched = g_hash_table_contains(watch->changed, *path) || g_str_equal(*path, ANY_FILE);
     for (OutputKind kind = 0; !touched && kind < OUTPUT_TOTAL; kind++) {
         g_autofree char *golden = case_golden_path(test, kind);
         touched = g_hash_table_contains(watch->changed, golden);

@@ -87,7 +87,7 @@ TEST_EACH(clang_as_a_command_gets_every_check, clangs) {
                " -cl-kernel-arg-info, \"{input}\", -o, \"{output}\"",
                clangs[row]);
     put("karat.yaml", format("compilers:\n  object: {command: %s, -c], output: elf}\n"
-                             "  ir: {command: %s, -S, -emit-llvm], output: llvm}\n",
+                             "  ir: {command: %s, -c, -emit-llvm], output: llvm}\n",
                              start, start));
     put_opencl("//@ targets: amdgpu:gfx900\n//@ debug: full\n//@ variants: object ir\n"
                "//@[object] compiler: object\n//@[ir] compiler: ir\n"

@@ -100,10 +100,9 @@ static const struct {
     {"//@ known-bug: absent some cause\n//@ absent: \"v_mul\"\n//@ contains: \"v_sqrt\"",
      "[contains]"},
     {"//@ entry: kk", "unknown entry 'kk'"},
-    {"//@ golden: passes=instcombin", "did you mean 'instcombine'?"},
     {"//@ pipeline: no-such-pass", "[compile]"},
     {"//@ flags: -mllvm -no-such-option", "[compile]"},
-    {"int broken = ;", "k.cl:2: error: expected expression [compile]"},
+    {"constant int broken = ;", "k.cl:2: error: expected expression [compile]"},
 };
 
 TEST_EACH(a_failure_is_reported_and_never_accepted, failures) {

@@ -94,15 +94,14 @@ static const char *const compilers[][3] = {
     {"k.comp", "spirv", "glslangValidator -V -g -gV -S comp $1 -o $2"},
     {"k.cl", "elf",
      KARAT_LLVM_BINDIR
-     "/clang --target=amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -O1 -gline-tables-only -c $1 -o $2"},
+     "/clang --target=amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib -O1 -gdwarf-4 -g1 -c $1 -o $2"},
     {"k.cl", "elf",
-     KARAT_LLVM_BINDIR "/clang --target=x86_64-linux-gnu -O1 -gline-tables-only -c $1 -o $2"},
+     KARAT_LLVM_BINDIR "/clang --target=x86_64-linux-gnu -O1 -gdwarf-4 -g1 -c $1 -o $2"},
     {"k.cl", "ptx",
      KARAT_LLVM_BINDIR "/clang --target=nvptx64-nvidia-cuda -march=sm_70 -nogpulib -O1 "
                        "-gline-tables-only -S $1 -o $2"},
     {"k.cl", "llvm",
-     KARAT_LLVM_BINDIR
-     "/clang --target=x86_64-linux-gnu -O1 -gline-tables-only -emit-llvm -c $1 -o $2"},
+     KARAT_LLVM_BINDIR "/clang --target=x86_64-linux-gnu -O1 -gdwarf-4 -g1 -emit-llvm -c $1 -o $2"},
 };
 
 // The artifact is built from the source with one more line at its top, so every line is off by one.
@@ -111,7 +110,7 @@ TEST_EACH(lines_that_are_off_by_one_fail_the_golden_and_the_rules, compilers) {
     const char *source = g_str_has_suffix(name, ".cl") ? opencl_kernel : glsl_kernel;
     put("build.sh", compilers[row][2]);
     put("karat.yaml",
-        format("defaults: ['compiler: ready', 'targets: cpu']\n"
+        format("defaults: ['compiler: ready']\n"
                "compilers:\n  ready: {command: [cp, artifact, '{output}'], output: %s}\n",
                compilers[row][1]));
     put(name, source);
@@ -125,8 +124,8 @@ TEST_EACH(lines_that_are_off_by_one_fail_the_golden_and_the_rules, compilers) {
     put(name, source);
     assert_has(karat(1, "run"), "the lines output differs");
     const char *findings = karat(1, "verify artifact");
-    ck_assert_msg(strstr(findings, "[line-range]") || strstr(findings, "[not-code]") ||
-                      strstr(findings, "[call-site]"),
+    ck_assert_msg(strstr(findings, row == 0 ? "[source-text]" : "[line-range]") ||
+                      strstr(findings, "[not-code]") || strstr(findings, "[call-site]"),
                   "%s", findings);
 }
 

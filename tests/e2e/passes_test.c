@@ -46,6 +46,8 @@ TEST(a_passes_golden_names_the_first_pass_that_diverges) {
     assert_lacks(golden, "=== sroa");
     edit(AMDGPU_GOLDEN ".passes", "=== inline\n", "=== inline\n+more\n");
     assert_has(karat(1, "run"), "first at the pass inline");
+    edit("fixtures/k.cl", "instcombine", "instcombin");
+    assert_has(karat(1, "update"), "did you mean 'instcombine'?");
 }
 
 #if LLVM_VERSION_MAJOR == 22
@@ -83,7 +85,7 @@ TEST(blame_names_the_pass_that_broke_a_module) {
     if (!strstr(karat(0, "--version"), "SPIRV-Tools 2023.1"))
         return;
     copy_in("tests/data/faults/merge-return/k.comp", "fixtures/k.comp");
-    put("karat.yaml", "defaults: ['debug: full']\n");
+    put("karat.yaml", "defaults: ['debug: full', 'pipeline: wrap-opkill merge-return']\n");
     assert_has(karat(1, "update"), "[invalid]");
     assert_has(karat(0, "blame k.comp"), "the module is invalid since merge-return");
 }

@@ -40,18 +40,18 @@ TEST_ROWS(layout_place_and_order_change_no_golden, 2) {
 }
 
 TEST(a_comment_changes_no_golden_of_any_kind) {
-    const char *directives =
-        "//@ golden: code lines interface ir log passes\n//@ debug: lines full\n";
-    put_opencl(format("%s#warning noted\n", directives));
-    put_glsl(directives);
+    put("karat.yaml",
+        "defaults: ['golden: code lines interface ir log passes', 'debug: lines full']\n");
+    put_opencl("#warning noted\n");
+    put_glsl("");
     karat(0, "update");
     assert_has(get(AMDGPU_GOLDEN ".log"), "noted");
     const char *before = goldens();
-    put_opencl(format("// one more\n\n%s  #warning noted\n", directives));
-    put_glsl(format("// one more\n\n%s", directives));
-    assert_exit(
-        0, sh("mkdir elsewhere && mv fixtures elsewhere && cd elsewhere && karat update -j1 && "
-              "rm -r ../golden && mv golden .."));
+    put_opencl("// one more\n\n  #warning noted\n");
+    put_glsl("// one more\n\n");
+    assert_exit(0, sh("mkdir elsewhere && mv fixtures karat.yaml elsewhere && cd elsewhere && "
+                      "karat update -j1 && "
+                      "rm -r ../golden && mv golden .."));
     ck_assert_str_eq(goldens(), before);
 }
 
@@ -90,10 +90,15 @@ TEST_EACH(utf16_is_refused_with_the_cure, saved_wrongly) {
 TEST(names_may_have_spaces_and_other_scripts) {
     put("fixtures/два слова/-it's <k>.comp", glsl_kernel);
     put("fixtures/два слова/核 $x.cl", opencl_kernel);
+    put("fixtures/ж.h", "float half_of(float x) { return x / 2.0; } // половина\n");
+    put("fixtures/ж.comp",
+        "//@ debug: lines full\n//@ spirv-debug: opline\n//@ deny: all\n"
+        "//@ maps: \"ж.h\":\"x / 2.0\"\n//@ maps: \"a = \"\n#version 450\n#include \"ж.h\"\n"
+        "layout(binding = 0) buffer A { float a; };\nvoid main() { a = half_of(a); }\n");
     const char *report = karat(1, "run");
     for (const char *at = report; (at = strstr(at, "accept: ")); at++)
         assert_exit(0, sh("%.*s", (int)strcspn(at + 8, "\n"), at + 8));
-    assert_has(karat(0, "run"), "4 passed");
+    assert_has(karat(0, "run"), "6 passed");
 }
 
 TEST(names_that_differ_only_in_letter_case_are_refused) {

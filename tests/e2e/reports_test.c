@@ -162,7 +162,7 @@ TEST(review_shows_identical_diffs_once_and_keeps_what_was_accepted) {
     assert_has(karat(2, "review"), "karat update");
 
     const char *dialogue = assert_exit(1, review_with("what\\nA\\nr\\nq\\n")).out;
-    ck_assert_uint_eq(count_of(dialogue, "+    store(same)"), 1);
+    ck_assert_uint_eq(count_of(dialogue, "store(same)"), 1);
     assert_has(dialogue, "a.gen@cpu-x86-64.p32.O2.lines\r\n  b.gen@");
     assert_has(karat(1, "run"), "2 passed, 2 failed");
     assert_has(assert_exit(1, review_with("s\\na\\nr\\n")).out, "skipped before");

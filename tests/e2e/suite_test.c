@@ -108,7 +108,7 @@ TEST(show_prints_what_the_golden_has) {
     ck_assert_str_eq(karat(0, "show k.cl@amdgpu --kind IR"), get(AMDGPU_GOLDEN ".ir"));
     ck_assert_uint_eq(count_of(karat(0, "show fixtures/k.cl --kind lines"), "==> k.cl@"), 3);
     assert_has(karat(2, "show k.cl --kind cod"), "did you mean 'code'?");
-    put_opencl("int broken = ;\n");
+    put_opencl("constant int broken = ;\n");
     assert_has(karat(1, "show k.cl"), "fixtures/k.cl:1: error: expected expression");
 }
 
@@ -159,7 +159,7 @@ TEST(a_refusal_names_the_figure_and_the_limit_on_every_target) {
 }
 
 TEST(llvm_options_of_one_case_reach_no_other) {
-    put("fixtures/a.cl", format("//@ targets: cpu\n//@ flags: -mllvm -inline-threshold=-1000\n"
+    put("fixtures/a.cl", format("//@ targets: cpu\n//@ flags: -mllvm -inline-threshold=-100000\n"
                                 "//@ contains: \"square\"\n%s",
                                 opencl_kernel));
     put("fixtures/b.cl", format("//@ targets: cpu\n//@ absent: \"square\"\n%s", opencl_kernel));

@@ -71,7 +71,8 @@ TEST(the_library_gives_a_failed_compile_as_an_error) {
     put("k.comp", "#version 450\nvoid main() { oops; }\n");
     ck_assert_ptr_null(karat_program_compile("k.comp", NULL, &error));
     assert_has(keep(error), "k.comp:2: error: ");
-    put("k.comp", "#version 450\nshared int a;\nvoid main() { a = 1; }\n");
+    put("k.comp",
+        "#version 450\nlayout(binding = 0) buffer A { int a; };\nvoid main() { a = 1; }\n");
     KaratProgram *program = karat_program_compile("k.comp", NULL, NULL);
     ck_assert(program && karat_program_expect(program, "maps: \"a = 1\" op store", NULL));
     karat_program_free(program);

@@ -157,6 +157,9 @@ static void on_range(void *data, uint64_t section, uint64_t start, uint64_t end)
 
 static void on_fault(void *data, const char *message) {
     Program *program = ((DebugReader *)data)->elf->program;
+    // Only the unwind table has this relocation, which LLVM's reader does not know.
+    if (strstr(message, "failed to compute relocation: R_AMDGPU_REL32"))
+        return;
     const char *first_error = strstr(message, "error: ");
     if (first_error)
         message = first_error + strlen("error: ");

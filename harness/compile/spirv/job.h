@@ -33,3 +33,8 @@ bool spirv_job_finish(SpirvJob *job, const char *front_end);
 
 // The module with no more debug info than the level has. One that cannot be read stays as it is.
 GBytes *spirv_lower_debug_level(GBytes *module, DebugLevel level);
+
+// ascii.c: text on its way to glslang, and back.
+char *ascii_escape(const char *text);
+char *ascii_restore(const char *text);
+GBytes *ascii_restore_module(GBytes *module);

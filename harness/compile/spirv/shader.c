@@ -24,13 +24,21 @@ static char *find_include(const Settings *settings, const char *name, const char
     return NULL;
 }
 
+static const char *for_glslang(const Includes *includes, const char *text) {
+    g_autofree char *escaped = ascii_escape(text);
+    return g_string_chunk_insert_const(includes->strings, escaped);
+}
+
 static GlslangFile refuse(Includes *includes, char *why) {
-    includes->refusal = g_string_chunk_insert(includes->strings, why);
+    includes->refusal = for_glslang(includes, why);
     g_free(why);
     return (GlslangFile){NULL, includes->refusal};
 }
 
-static GlslangFile include(void *data, const char *name, const char *includer, size_t depth) {
+static GlslangFile include(void *data, const char *escaped_name, const char *escaped_includer,
+                           size_t depth) {
+    g_autofree char *name = ascii_restore(escaped_name);
+    g_autofree char *includer = escaped_includer ? ascii_restore(escaped_includer) : NULL;
     Includes *includes = data;
     const Settings *settings = includes->compilation->settings;
     if (includes->refusal)
@@ -46,8 +54,7 @@ static GlslangFile include(void *data, const char *name, const char *includer, s
     g_autofree char *text = text_read(path, MAX_SOURCE_BYTES, "a source", &error);
     if (!text)
         return refuse(includes, text_replace(error->message, path, shown));
-    return (GlslangFile){g_string_chunk_insert_const(includes->strings, shown),
-                         g_string_chunk_insert_const(includes->strings, text)};
+    return (GlslangFile){for_glslang(includes, shown), for_glslang(includes, text)};
 }
 
 static char *preamble_for(const Settings *settings) {
@@ -108,25 +115,27 @@ static void note_command(const SpirvJob *job, const GlslangInput *input) {
         g_autofree char *folder = compile_path(settings, settings->includes->pdata[i]);
         append_option(command, "-I", folder);
     }
-    shell_append(command, input->file.name);
+    g_autofree char *name = ascii_restore(input->file.name);
+    shell_append(command, name);
     g_string_append(command, " -o \"$t\"");
 }
 
 static bool run_glslang(SpirvJob *job, const GlslangInput *input) {
     Compilation *compilation = job->compilation;
-    GString *log = compilation->logs[STAGE_FRONT_END];
-    GString *module = g_string_new(NULL);
-    const bool compiled = bridge_glslang_compile(input, sink_into(module), sink_into(log));
-    job->module = g_string_free_to_bytes(module);
-    if (!compiled)
-        return compilation_fail(compilation, NULL);
+    g_autoptr(GString) log = g_string_new(NULL);
+    GString *words = g_string_new(NULL);
+    const bool compiled = bridge_glslang_compile(input, sink_into(words), sink_into(log));
+    g_autoptr(GBytes) module = g_string_free_to_bytes(words);
+    job->module = ascii_restore_module(module);
+    g_autofree char *messages = ascii_restore(log->str);
+    g_string_append(compilation->logs[STAGE_FRONT_END], messages);
     // For HLSL this is only a warning, and the kernel is empty.
-    if (strstr(log->str, "stage: Entry point not found")) {
+    if (strstr(log->str, "WARNING: Linking compute stage: Entry point not found")) {
         g_autofree char *summary =
             g_strdup_printf("there is no entry point '%s': name it with `entry:`", input->entry);
         return compilation_fail(compilation, summary);
     }
-    return true;
+    return compiled || compilation_fail(compilation, NULL);
 }
 
 bool glslang_front(Compilation *compilation) {
@@ -141,8 +150,9 @@ bool glslang_front(Compilation *compilation) {
     Includes includes = {.compilation = compilation, .strings = strings};
     const uint32_t vulkan_minor = (uint32_t)g_ascii_digit_value(settings->arch[strlen("vulkan1.")]);
     const GlslangInput input = {
-        .file = {name, source_text(settings->source)},
-        .preamble = preamble,
+        .file = {for_glslang(&includes, name),
+                 for_glslang(&includes, source_text(settings->source))},
+        .preamble = for_glslang(&includes, preamble),
         .entry = settings->entry ? settings->entry : "main",
         .vulkan_minor = vulkan_minor,
         .spirv_minor = spirv_minors[MIN(vulkan_minor, G_N_ELEMENTS(spirv_minors) - 1)],
