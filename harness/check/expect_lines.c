@@ -20,7 +20,7 @@ static bool has_op(const Instruction *instruction, const Directive *directive) {
 }
 
 static bool has_frames(const Frame *frame, const GPtrArray *functions) {
-    for (guint i = 0; functions && i < functions->len; i++, frame = frame->caller)
+    for (guint i = 0; i < functions->len; i++, frame = frame->caller)
         if (!frame || !g_str_equal(frame->function, functions->pdata[i]))
             return false;
     return true;
@@ -36,7 +36,7 @@ static char *describe(const Build *build, const Instruction *instruction) {
     g_string_append_printf(text, " at %s:%u", name, place.line);
     if (place.source)
         g_string_append_printf(text, " `%s`", source_line_code(place.source, place.line));
-    for (; frame && *frame->function; frame = frame->caller)
+    for (; build->program->has_inline_chains && frame && *frame->function; frame = frame->caller)
         g_string_append_printf(text, " %s %s", frame == instruction->frame ? "in" : "<",
                                frame->function);
     return g_string_free(text, FALSE);
@@ -103,7 +103,7 @@ void expect_maps(Build *build, const Directive *directive) {
     for (Cursor at = {.program = build->program}; cursor_next(&at);) {
         if (!has_op(at.instruction, directive) || !build_is_on_line(build, at.instruction, line))
             continue;
-        if (has_frames(at.instruction->frame, directive->words))
+        if (!directive->words || (build->program->has_inline_chains && has_frames(at.instruction->frame, directive->words)))
             return;
         has_the_op = true;
     }

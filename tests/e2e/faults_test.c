@@ -67,6 +67,13 @@ TEST_EACH(a_run_finds_the_fault_of_a_linked_compiler, compiled_faults) {
     assert_has(karat(1, "run --no-golden"), compiled_faults[row].message);
 }
 
+// Its one frame would name the function that the line was inlined into, not the line's own.
+TEST(with_no_inline_chain_no_in_holds) {
+    put_opencl("//@ targets: nvptx\n//@ maps: \"x * x\" in k\n");
+    put_glsl("//@ maps: \"x * x\" in main\n");
+    ck_assert_uint_eq(count_of(karat(1, "run --no-golden"), "has no inline chain"), 2);
+}
+
 TEST(lines_answers_both_questions_of_nvccs_ptx) {
     copy_in("tests/data/faults/ptx-inline-chain", ".");
     const json_t *rows =
