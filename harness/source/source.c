@@ -154,13 +154,17 @@ Source *source_from_text(const char *path, const char *text, size_t size, GError
     return source_new(path, bytes, error);
 }
 
+void source_forget_text(Source *source) {
+    g_clear_pointer(&source->bytes, g_bytes_unref);
+    g_clear_pointer(&source->text, g_free);
+    g_clear_pointer(&source->strings, g_string_chunk_free);
+    g_clear_pointer(&source->lines, g_array_unref);
+    g_clear_pointer(&source->marks, g_array_unref);
+}
+
 void source_free(Source *source) {
+    source_forget_text(source);
     g_free(source->path);
-    g_bytes_unref(source->bytes);
-    g_free(source->text);
-    g_string_chunk_free(source->strings);
-    g_array_unref(source->lines);
-    g_array_unref(source->marks);
     g_free(source);
 }
 

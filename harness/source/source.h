@@ -14,6 +14,9 @@ Source *source_from_text(const char *path, const char *text, size_t size, GError
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
+// Frees all but the path and the language. Nothing else may be asked of it afterwards.
+void source_forget_text(Source *source);
+
 const char *source_path(const Source *source);
 // The bytes as they were saved.
 GBytes *source_bytes(const Source *source);

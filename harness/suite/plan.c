@@ -124,6 +124,8 @@ Plan *plan_new(const Config *config, Selection *selection, GError **error) {
         if (!selection_may_take(selection, names->pdata[i]))
             continue;
         Fixture *fixture = fixture_load(config, names->pdata[i]);
+        if (fixture->source)
+            source_forget_text(fixture->source);
         check_name(fixture, g_hash_table_lookup(twins, fixture->name));
         g_hash_table_insert(plan->fixtures, fixture->name, fixture);
         if (fixture->findings->len > 0)

@@ -4,6 +4,7 @@
 #include "suite/fixture.h"
 #include "suite/selection.h"
 
+// It keeps no source's text: a worker reads the fixture again.
 typedef struct Plan {
     const Config *config;
     GHashTable *fixtures; // name -> Fixture, for those that the selection could match

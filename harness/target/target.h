@@ -28,7 +28,7 @@ typedef struct Backend {
     bool fixed_triple;    // a module's own triple could ask for another object format than ELF
     bool embeds_source;   // whether its tools accept DWARF 5, with checksums and source text
     bool needs_libdevice; // it has no instruction and no library call for exp, log and their like
-    bool single_use;      // its target machine remembers the last module
+    bool single_use;      // a module leaves state behind that spoils the next one in the process
     void (*initialise)(void); // registers the back end with LLVM; may be called again
 } Backend;
 

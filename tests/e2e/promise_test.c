@@ -1,6 +1,6 @@
 // What never changes a golden, and what always does.
-#include "base/text.h"
 #include "tests/e2e/samples.h"
+#include <llvm/Config/llvm-config.h>
 
 static const char *reformatted(const char *text, bool assembly, GRand *random) {
     static const char *const indents[] = {"", "\t", "      ", " \t "};
@@ -54,6 +54,15 @@ TEST(a_comment_changes_no_golden_of_any_kind) {
                       "rm -r ../golden && mv golden .."));
     ck_assert_str_eq(goldens(), before);
 }
+
+#if LLVM_VERSION_MAJOR >= 20
+TEST(no_module_spoils_the_next_in_llvms_spirv_back_end) {
+    put_opencl(format("//@ targets: spirv\n//@ debug: none\n//@ opt: 0 2\n//@ variants: %s",
+                      sh("seq -f v%%g -s ' ' 150").out));
+    assert_has(karat(0, "update -j1 -q"), "300 passed");
+    ck_assert_str_eq(sh("cksum golden/k.cl/*.code | cut -d' ' -f1 | sort -u | wc -l").out, "2\n");
+}
+#endif
 
 TEST(one_more_operation_is_a_small_diff) {
     copy_in("fixtures/control/nested_loops.comp", "fixtures/k.comp");

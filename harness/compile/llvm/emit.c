@@ -26,21 +26,30 @@ static GBytes *assembly_of(void *data) {
 }
 
 static bool run_back_end(LlvmJob *job, G_GNUC_UNUSED const void *data) {
-    static const char *const file_names[] = {
-        [FORMAT_SPIRV] = "module.spv", [FORMAT_ELF] = "object.o", [FORMAT_PTX] = "assembly.ptx"};
     Compilation *compilation = job->compilation;
     const Format format = job->backend.format;
-    job->stage = STAGE_BACK_END;
     if (format == FORMAT_ELF)
         observer_file(compilation->observer, "assembly.s", assembly_of, job);
     job->step_start = g_get_monotonic_time();
     GBytes *bytes = emit(job, job->module, format != FORMAT_PTX, llvm_job_watcher(job));
     compilation->artifact = (Artifact){.format = format, .bytes = bytes};
-    if (!job->has_errors)
-        observer_bytes(compilation->observer, file_names[format], bytes);
     return true;
 }
 
 bool llvm_back(Compilation *compilation) {
-    return llvm_job_run(compilation->llvm, run_back_end, NULL);
+    static const char *const file_names[] = {
+        [FORMAT_SPIRV] = "module.spv", [FORMAT_ELF] = "object.o", [FORMAT_PTX] = "assembly.ptx"};
+    LlvmJob *job = compilation->llvm;
+    const bool apart = job->backend.single_use;
+    const gint64 started = g_get_monotonic_time();
+    job->stage = STAGE_BACK_END;
+    if (!(apart ? llvm_job_run_apart(job, run_back_end) : llvm_job_run(job, run_back_end, NULL)))
+        return false;
+    const double seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+    if (apart)
+        observer_pass(compilation->observer,
+                      &(PassEvent){STAGE_BACK_END, "llc", seconds, .code = &compilation->artifact});
+    observer_bytes(compilation->observer, file_names[job->backend.format],
+                   compilation->artifact.bytes);
+    return true;
 }

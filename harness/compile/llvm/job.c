@@ -76,7 +76,7 @@ static void on_fatal_error(const char *reason) {
     longjmp(escape, 1);
 }
 
-bool llvm_job_run(LlvmJob *job, bool (*steps)(LlvmJob *job, const void *data), const void *data) {
+bool llvm_job_run(LlvmJob *job, LlvmSteps steps, const void *data) {
     running = job;
     job->step_start = g_get_monotonic_time();
     LLVMInstallFatalErrorHandler(on_fatal_error);

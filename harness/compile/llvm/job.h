@@ -25,8 +25,9 @@ typedef struct LlvmJob {
 
 // job.c
 LlvmJob *llvm_job_new(Compilation *compilation);
+typedef bool (*LlvmSteps)(LlvmJob *job, const void *data);
 // Runs `steps`. An error or a fatal error from LLVM becomes a finding, and the result false.
-bool llvm_job_run(LlvmJob *job, bool (*steps)(LlvmJob *job, const void *data), const void *data);
+bool llvm_job_run(LlvmJob *job, LlvmSteps steps, const void *data);
 Sink llvm_job_log(LlvmJob *job);
 // Logs an error, at the instruction's line if it has one, and fails the compile.
 bool llvm_job_fail(LlvmJob *job, LLVMValueRef instruction, const char *format, ...)
@@ -38,6 +39,10 @@ PassWatcher llvm_job_watcher(LlvmJob *job);
 bool llvm_job_verify(LlvmJob *job);
 // Offers the module's text to the observer.
 void llvm_job_dump(LlvmJob *job, const char *name);
+
+// apart.c
+// Runs steps that make the artifact in a copy of this process, with no observer.
+bool llvm_job_run_apart(LlvmJob *job, LlvmSteps steps);
 
 // machine.c
 // Hands LLVM the `-mllvm` options among the flags.

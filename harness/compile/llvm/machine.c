@@ -71,7 +71,7 @@ LLVMTargetMachineRef llvm_machine(LlvmJob *job, const char *triple) {
     g_autofree char *key =
         g_strdup_printf("%s %s %s %u", triple, backend->cpu, features, job->tuning.level);
     LLVMTargetMachineRef machine = g_hash_table_lookup(machines, key);
-    if (machine && !backend->single_use)
+    if (machine)
         return machine;
 
     backend->initialise();
