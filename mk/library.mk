@@ -8,8 +8,7 @@ OBJCOPY ?= objcopy
 library: $(BUILD)/$(SONAME) $(BUILD)/libkarat.a ## build libkarat, shared and static
 
 $(BUILD)/$(SONAME): $(LIBRARY_INPUTS) harness/library/exports.map
-	@echo "LD  $@"
-	@$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script,harness/library/exports.map -Wl,-z,defs
+	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script,harness/library/exports.map -Wl,-z,defs
 
 # One object, so that every other name in it can be local.
 $(BUILD)/libkarat.a: $(LIBRARY_INPUTS)

@@ -4,6 +4,7 @@
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
+#include <glslang/build_info.h>
 
 using namespace glslang;
 
@@ -75,7 +76,7 @@ bool bridge_glslang_compile(const GlslangInput *input, Sink module, Sink log) {
     if (!linked)
         return false;
 
-#if __has_include(<glslang/MachineIndependent/localintermediate.h>)
+#if GLSLANG_VERSION_MAJOR < 14
     // Old releases give HLSL's buffers a decoration that SPIR-V 1.4 has dropped.
     if (input->spirv_minor >= 4)
         program.getIntermediate(EShLangCompute)->setUseStorageBuffer();

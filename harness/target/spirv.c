@@ -1,7 +1,10 @@
 // SPIR-V. The arch is a Vulkan version; for LLVM's back end it stands for that Vulkan's SPIR-V.
 #include "bridge/libspirv.h"
 #include <llvm-c/Target.h>
+#include <llvm/Config/llvm-config.h>
+#if __has_include(<llvm/Config/Targets.h>)
 #include <llvm/Config/Targets.h>
+#endif
 
 #include "base/text.h"
 #include "target/target.h"

@@ -26,7 +26,7 @@ static const char *reformatted(const char *text, bool assembly, GRand *random) {
 TEST_ROWS(layout_place_and_order_change_no_golden, 2) {
     copy_in("fixtures", "first/fixtures");
     copy_in("karat.yaml", "first/karat.yaml");
-    assert_exit(0, sh("cd first && karat update -j2 && cd .. && mv first 'moved é'"));
+    assert_exit(0, sh("cd first && karat update -q -j2 && cd .. && mv first 'moved é'"));
     const char *list =
         sh("find 'moved é/fixtures' -type f ! -name '*.src' ! -path '*/faults/*'").out;
     g_auto(GStrv) paths = g_strsplit(g_strchomp((char *)list), "\n", -1);
