@@ -98,10 +98,12 @@ LLVMModuleRef bridge_extract_functions(LLVMModuleRef library, LLVMValueRef *root
 LLVMModuleRef bridge_isolate_function(LLVMValueRef function) {
     const Function *kept = unwrap<Function>(function);
     ValueToValueMapTy copies;
-    const auto is_wanted = [kept](const GlobalValue *at) {
-        return at == kept || !isa<Function>(at);
-    };
-    return wrap(CloneModule(*kept->getParent(), copies, is_wanted).release());
+    std::unique_ptr<Module> module = CloneModule(
+        *kept->getParent(), copies, [kept](const GlobalValue *at) { return at == kept; });
+    for (GlobalObject &global : make_early_inc_range(module->global_objects()))
+        if (global.isDeclaration() && global.use_empty())
+            global.eraseFromParent();
+    return wrap(module.release());
 }
 
 LLVMValueRef bridge_clone_function(LLVMValueRef function) {

@@ -20,7 +20,7 @@ bridge_parse_module(LLVMContextRef context, const char *bytes, size_t size, cons
 // NULL if the library is damaged.
 LLVMModuleRef bridge_extract_functions(LLVMModuleRef library, LLVMValueRef *roots, size_t count);
 
-// A copy of the function's module in which every other function is only declared.
+// A copy of the function's module with that function alone, and declarations of what it uses.
 LLVMModuleRef bridge_isolate_function(LLVMValueRef function);
 
 // Adds a copy of the function to its module.

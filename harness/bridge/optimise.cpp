@@ -8,7 +8,12 @@
 
 using namespace llvm;
 
-static const Function *function_of(const Any &unit) {
+static const Function *function_of(StringRef pass, const Any &unit) {
+    // Promoting a function's arguments also changes its callers.
+    if (const auto *cycle = any_cast<const LazyCallGraph::SCC *>(&unit))
+        return (*cycle)->size() == 1 && pass != "ArgumentPromotionPass"
+                   ? &(*cycle)->begin()->getFunction()
+                   : nullptr;
     if (const auto *loop = any_cast<const Loop *>(&unit))
         return (*loop)->getHeader()->getParent();
     const auto *function = any_cast<const Function *>(&unit);
@@ -29,7 +34,7 @@ static void watch(PassInstrumentationCallbacks &callbacks, PassWatcher watcher) 
     };
     callbacks.registerAfterPassCallback(
         [report](StringRef type, const Any &unit, const PreservedAnalyses &preserved) {
-            report(type, function_of(unit), preserved);
+            report(type, function_of(type, unit), preserved);
         });
     callbacks.registerAfterPassInvalidatedCallback(
         [report](StringRef type, const PreservedAnalyses &) { report(type, nullptr, {}); });

@@ -103,7 +103,8 @@ void expect_maps(Build *build, const Directive *directive) {
     for (Cursor at = {.program = build->program}; cursor_next(&at);) {
         if (!has_op(at.instruction, directive) || !build_is_on_line(build, at.instruction, line))
             continue;
-        if (!directive->words || (build->program->has_inline_chains && has_frames(at.instruction->frame, directive->words)))
+        if (!directive->words || (build->program->has_inline_chains &&
+                                  has_frames(at.instruction->frame, directive->words)))
             return;
         has_the_op = true;
     }

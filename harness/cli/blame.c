@@ -9,7 +9,10 @@
 #include "cli/pick.h"
 #include "run/channels.h"
 
-enum { INSTRUCTIONS_SHOWN = 8 };
+enum {
+    INSTRUCTIONS_SHOWN = 8,
+    SLOWDOWN = 20, // from reading the code after every pass; the case's time limit grows by as much
+};
 
 typedef struct Question {
     char *file; // an include, or NULL
@@ -158,6 +161,7 @@ ExitCode command_blame(int argc, char **argv) {
         return command_fail(error);
     g_autoptr(GPtrArray) cases = cases_with_lines(pick->cases);
     Question question = {file, argv[2], cases->pdata[0]};
-    return print_each_case(pick->config, cases,
-                           &(CasePrinter){print_case, &question, .channels = channels_read()});
+    return print_each_case(
+        pick->config, cases,
+        &(CasePrinter){print_case, &question, .channels = channels_read(), .repeats = SLOWDOWN});
 }

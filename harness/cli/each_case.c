@@ -71,9 +71,11 @@ static bool done(void *data, const CaseEnd *end) {
 ExitCode print_each_case(const Config *config, const GPtrArray *cases, const CasePrinter *printer) {
     Printing printing = {.printer = printer};
     terminal_init(&printing.errors, stderr, NULL, NULL);
-    g_autoptr(Crew) crew = crew_new(
-        config, &(CrewOptions){
-                    .workers = 1, .memory_mebibytes = -1, .work = work, .data = (void *)printer});
+    g_autoptr(Crew) crew = crew_new(config, &(CrewOptions){.workers = 1,
+                                                           .memory_mebibytes = -1,
+                                                           .repeats = printer->repeats,
+                                                           .work = work,
+                                                           .data = (void *)printer});
     g_autoptr(GError) error = NULL;
     return crew_run(crew, cases, done, &printing, &error) ? printing.code : command_fail(error);
 }

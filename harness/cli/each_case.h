@@ -10,7 +10,8 @@ typedef struct CasePrinter {
     Build *(*print)(void *data, const Case *test, GString *out);
     void *data;
     uint32_t channels;
-    bool binary; // the text is printed as it is, also on a terminal
+    bool binary;      // the text is printed as it is, also on a terminal
+    uint32_t repeats; // as in CrewOptions
 } CasePrinter;
 
 ExitCode print_each_case(const Config *config, const GPtrArray *cases, const CasePrinter *printer);

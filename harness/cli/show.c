@@ -85,5 +85,5 @@ ExitCode command_show(int argc, char **argv) {
     const uint32_t channels = channels_read();
     show.options.full_debug = channels & CHANNEL_SYMBOLS;
     return print_each_case(pick->config, pick->cases,
-                           &(CasePrinter){print_case, &show, channels, binary});
+                           &(CasePrinter){print_case, &show, channels, .binary = binary});
 }

@@ -133,13 +133,21 @@ static void replace(History *history, const char *symbol, Unit *unit) {
     g_free(key);
 }
 
-// A back end reports a pass over the module only through the functions that it leaves.
+// The inliner leaves a function that it has used up as one `unreachable`, for a while.
+static bool is_alive(LLVMModuleRef module, const char *symbol) {
+    LLVMValueRef function = LLVMGetNamedFunction(module, symbol);
+    return function && !LLVMIsDeclaration(function) &&
+           (LLVMGetLinkage(function) == LLVMExternalLinkage || LLVMGetFirstUse(function) ||
+            !LLVMIsAUnreachableInst(LLVMGetFirstInstruction(LLVMGetFirstBasicBlock(function))));
+}
+
+// A pass over one function may drop others, as the inliner does.
 static void drop_missing(History *history, const PassEvent *event, GHashTable *present) {
     g_autoptr(GPtrArray) gone = strings_new();
     GHashTableIter units;
     g_hash_table_iter_init(&units, history->units);
     for (void *symbol, *unit; g_hash_table_iter_next(&units, &symbol, &unit);) {
-        if (event->function ? !LLVMGetNamedFunction(event->code->module, symbol)
+        if (event->function ? !is_alive(event->code->module, symbol)
                             : !g_hash_table_contains(present, symbol))
             g_ptr_array_add(gone, g_strdup(symbol));
     }
@@ -176,10 +184,10 @@ static void take_program(History *history, const PassEvent *event, Program *prog
         const Unit unit = {g_rc_box_acquire(owner), function, event->machine != NULL};
         replace(history, symbol, g_memdup2(&unit, sizeof unit));
     }
-    if (!event->machine) {
+    if (!event->machine)
         drop_missing(history, event, present);
+    if (!event->function)
         take_preamble(history, program);
-    }
     g_rc_box_release_full(owner, owner_clear);
 }
 
