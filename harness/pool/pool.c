@@ -168,7 +168,6 @@ static void bury(Worker *worker, bool timed_out, const PoolClient *client) {
     client->done(client->data, &end);
 }
 
-// The worker gets its next task first, so that it does not wait while the reply is handled.
 static bool collect(Pool *pool, uint32_t number, const PoolClient *client, GError **error) {
     Worker *worker = &pool->workers[number];
     g_autoptr(GString) reply = g_string_new(NULL);
@@ -181,7 +180,7 @@ static bool collect(Pool *pool, uint32_t number, const PoolClient *client, GErro
     end.reply = reply;
     if (header.retires)
         stop(worker);
-    const bool assigned = assign(pool, number, client, error);
+    const bool assigned = client->in_step || assign(pool, number, client, error);
     client->done(client->data, &end);
     return assigned;
 }

@@ -32,6 +32,8 @@ typedef struct PoolClient {
     bool (*next)(void *data, uint32_t worker, Task *task);
     void (*done)(void *data, const TaskEnd *end);
     void *data;
+    // `done` comes before that worker's `next`. Else the worker does not wait for it.
+    bool in_step;
 } PoolClient;
 
 typedef struct Pool Pool;

@@ -156,5 +156,6 @@ bool crew_run(Crew *crew, const GPtrArray *cases, bool (*done)(void *data, const
     g_autofree Range *claims = g_new0(Range, crew->options.workers);
     Round round = {.crew = crew, .cases = cases, .claims = claims, .done = done, .data = data};
     crew->round++;
-    return pool_run(crew->pool, &(PoolClient){next_task, task_done, &round}, error);
+    const PoolClient client = {next_task, task_done, &round, .in_step = crew->options.may_stop};
+    return pool_run(crew->pool, &client, error);
 }

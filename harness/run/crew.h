@@ -8,6 +8,7 @@ typedef struct CrewOptions {
     double timeout_seconds;   // in place of each case's own; 0 leaves that
     int64_t memory_mebibytes; // likewise, with -1
     uint32_t repeats;         // further compiles of each case, which get their own time
+    bool may_stop;            // a worker takes no case until `done` has seen its last one
     // These run in a worker. `forget` says that files may have changed, and may be NULL.
     json_t *(*work)(void *data, const Case *test);
     void (*forget)(void *data);

@@ -47,6 +47,7 @@ Session *session_new(const Config *config, const SessionOptions *options, Termin
                                          .timeout_seconds = options->check.build.timeout_seconds,
                                          .memory_mebibytes = options->memory_mebibytes,
                                          .repeats = options->check.repeat,
+                                         .may_stop = options->fail_fast,
                                          .work = check_case,
                                          .forget = forget,
                                          .data = session,

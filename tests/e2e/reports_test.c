@@ -133,7 +133,8 @@ TEST(failed_runs_what_failed_until_it_passes) {
     put_twelve();
     put_script("k3", "2");
     put_script("k7", "2");
-    assert_has(karat(1, "run --fail-fast -j1"), "did not run");
+    assert_has(karat(1, "run --fail-fast -j1 k3.gen k7.gen"),
+               "1 case did not run.\n0 passed, 1 failed");
     karat(1, "run");
     karat(1, "run k3.gen");
     assert_has(karat(1, "run --failed"), "0 passed, 2 failed");
