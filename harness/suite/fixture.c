@@ -60,6 +60,8 @@ static bool needs_a_program(const Directive *directive) {
 static const char *why_idle(const Fixture *fixture, const Directive *directive) {
     const char *reason = "its scope matches no case of this fixture";
     const bool wants_ir = directive->id == DIRECTIVE_GOLDEN && directive->bits & 1U << OUTPUT_IR;
+    const bool only_lines =
+        directive->id == DIRECTIVE_GOLDEN && directive->bits == 1U << OUTPUT_LINES;
     for (guint i = 0; i < fixture->cases->len; i++) {
         const Case *test = fixture->cases->pdata[i];
         if (!scope_could_hold(directive, test))
@@ -68,6 +70,8 @@ static const char *why_idle(const Fixture *fixture, const Directive *directive) 
             reason = "it would never be checked: each of its cases expects an `error`";
         else if (wants_ir && !case_has_ir(test))
             reason = "only a case that goes through LLVM has `ir`";
+        else if (only_lines && test->debug == DEBUG_NONE)
+            reason = "a case at `debug: none` has no `lines` golden";
         else
             return NULL;
     }
