@@ -99,6 +99,7 @@ static const char *const compilers[][3] = {
      KARAT_LLVM_BINDIR "/clang --target=x86_64-linux-gnu -O1 -gdwarf-4 -g1 -c $1 -o $2"},
     {"k.cl", "ptx",
      KARAT_LLVM_BINDIR "/clang --target=nvptx64-nvidia-cuda -march=sm_70 -nogpulib -O1 "
+                       "--cuda-feature=+ptx78 "
                        "-gline-tables-only -S $1 -o $2"},
     {"k.cl", "llvm",
      KARAT_LLVM_BINDIR "/clang --target=x86_64-linux-gnu -O1 -gdwarf-4 -g1 -emit-llvm -c $1 -o $2"},
