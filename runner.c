@@ -5,7 +5,8 @@
 
 #include "base/text.h"
 #include "cli/command.h"
-#include "compile/compile.h"
+#include "compilers/llvm/llvm.h"
+#include "compilers/spirv/spirv.h"
 
 typedef struct Subcommand {
     const char *name;

@@ -26,6 +26,13 @@ GBytes *file_read(const char *path, size_t limit, const char *what, GError **err
     return data ? g_bytes_new_take(data, size) : NULL;
 }
 
+char *file_read_text(const char *path, size_t limit, const char *what, GError **error) {
+    g_autoptr(GBytes) bytes = file_read(path, limit, what, error);
+    if (!bytes)
+        return NULL;
+    return text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
+}
+
 bool file_write(const char *path, const void *data, size_t size, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
     FILE *file = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;
@@ -101,6 +108,13 @@ char *path_relative(const char *path, const char *folder) {
     if (way->len == 0)
         g_string_append_c(way, '.');
     return g_string_free(way, FALSE);
+}
+
+const char *path_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    return name;
 }
 
 const char *path_extension(const char *path) {

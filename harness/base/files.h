@@ -7,6 +7,9 @@
 // `what` names the limit in the refusal: "a source", "an artifact". Failures are ERROR_INPUT.
 GBytes *file_read(const char *path, size_t limit, const char *what, GError **error);
 
+// file_read, then text_decode.
+char *file_read_text(const char *path, size_t limit, const char *what, GError **error);
+
 // Creates the parent folders and writes the file in place. Failures are ERROR_MACHINE.
 bool file_write(const char *path, const void *data, size_t size, GError **error);
 
@@ -29,6 +32,9 @@ const char *path_under(const char *path, const char *folder);
 
 // The way from `folder` to `path`, with ".." as needed. Both must be absolute and canonical.
 char *path_relative(const char *path, const char *folder);
+
+// What follows the last slash or backslash: an artifact may come from Windows.
+const char *path_name(const char *path);
 
 // What follows the last dot of the file's name, or "".
 const char *path_extension(const char *path);

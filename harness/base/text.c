@@ -2,8 +2,6 @@
 
 #include <errno.h>
 
-#include "base/files.h"
-
 char *text_decode(const char *data, size_t size, const char *name, GError **error) {
     if (size >= 2 && (memcmp(data, "\xFF\xFE", 2) == 0 || memcmp(data, "\xFE\xFF", 2) == 0)) {
         error_set(error, ERROR_INPUT, "%s is UTF-16: save it as UTF-8", name);
@@ -20,13 +18,6 @@ char *text_decode(const char *data, size_t size, const char *name, GError **erro
             text[length++] = data[i];
     text[length] = '\0';
     return text;
-}
-
-char *text_read(const char *path, size_t limit, const char *what, GError **error) {
-    g_autoptr(GBytes) bytes = file_read(path, limit, what, error);
-    if (!bytes)
-        return NULL;
-    return text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
 }
 
 char *text_printable(const char *text) {
@@ -103,6 +94,15 @@ char *word_unknown(const char *what, const char *word, const char *const *words)
         return g_strdup_printf("unknown %s '%s'; there are none", what, word);
     g_autofree char *all = g_strjoinv(", ", (char **)words);
     return g_strdup_printf("unknown %s '%s'; use one of: %s", what, word, all);
+}
+
+int word_choose(const char *what, const char *word, const char *const *words, GError **error) {
+    const int index = word_index(word, words);
+    if (index < 0) {
+        g_autofree char *message = word_unknown(what, word, words);
+        error_set(error, ERROR_INPUT, "%s", message);
+    }
+    return index;
 }
 
 void shell_append(GString *command, const char *word) {

@@ -7,9 +7,6 @@
 // UTF-16 or a NUL is ERROR_INPUT, "`name` ...: save it as UTF-8".
 char *text_decode(const char *data, size_t size, const char *name, GError **error);
 
-// file_read, then text_decode.
-char *text_read(const char *path, size_t limit, const char *what, GError **error);
-
 // A copy that is safe on a terminal and in XML: valid UTF-8, with each control character but tab
 // and newline spelled \xNN.
 char *text_printable(const char *text);
@@ -28,6 +25,9 @@ const char *word_nearest(const char *word, const char *const *words);
 
 // "unknown `what` 'word'; did you mean 'x'?", or with the list of `words` if none is near.
 char *word_unknown(const char *what, const char *word, const char *const *words);
+
+// word_index, but a word that is not there is an ERROR_INPUT with word_unknown's message.
+int word_choose(const char *what, const char *word, const char *const *words, GError **error);
 
 // Appends one word of a shell command, quoted if it needs it, after a space unless it is the first.
 void shell_append(GString *command, const char *word);

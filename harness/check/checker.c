@@ -1,10 +1,11 @@
 #include "check/checker.h"
 
-#include "check/case_goldens.h"
+#include "build/listing.h"
 #include "check/expect.h"
-#include "check/listing.h"
+#include "check/rules.h"
 #include "check/unstable.h"
 #include "check/verdict.h"
+#include "golden/compare.h"
 
 void checker_reset(Checker *checker) {
     g_clear_pointer(&checker->undebugged_id, g_free);
@@ -13,48 +14,70 @@ void checker_reset(Checker *checker) {
 
 static void remember(Checker *checker, Build *build) {
     checker_reset(checker);
-    checker->undebugged_id = g_strdup(build->test->id);
+    checker->undebugged_id = g_strdup(build->settings.id);
     checker->undebugged = g_steal_pointer(&build->program);
 }
 
 static const Program *undebugged_program(Checker *checker, const Case *test) {
     const Case *twin = case_undebugged(test);
-    if (!twin || verdict_allowed(test) & check_bit(CHECK_DEBUG_CHANGES_CODE))
+    if (!twin || case_settings(test)->allowed & check_bit(CHECK_DEBUG_CHANGES_CODE))
         return NULL;
     if (g_strcmp0(checker->undebugged_id, twin->id) != 0) {
         const BuildOptions options = {.timeout_seconds = checker->options.build.timeout_seconds};
-        g_autoptr(Build) build = build_new(twin, &options);
+        g_autoptr(Build) build = build_new(case_settings(twin), &options);
         remember(checker, build);
     }
     return checker->undebugged;
 }
 
+void checker_run_rules(Build *build, const Program *undebugged) {
+    const Settings *settings = &build->settings;
+    if (!build->program)
+        return;
+    const RuleInput input = {
+        .program = build->program,
+        .locator = build->locator,
+        .path = source_path(settings->source),
+        .debug = settings->debug == DEBUG_NONE ? DEBUG_UNWANTED : DEBUG_WANTED,
+        .unoptimized = settings->opt == 0 && !settings->pipeline,
+        .includes = build->compiled->lists_includes ? build->compiled->dependencies : NULL,
+        .defines = settings->defines,
+        .undebugged = undebugged,
+    };
+    rules_run(&input, build->findings);
+    if (build->program->unvalidated)
+        findings_add(build->findings, CHECK_INVALID, input.path, 0, "could not validate it: %s",
+                     build->program->unvalidated)
+            ->severity = SEVERITY_WARNING;
+    verdict_weigh_rules(settings, build->findings);
+}
+
 Build *checker_build(Checker *checker, const Case *test, const BuildOptions *options) {
-    Build *build = build_new(test, options);
-    build_run_rules(build, build->program ? undebugged_program(checker, test) : NULL);
+    Build *build = build_new(case_settings(test), options);
+    checker_run_rules(build, build->program ? undebugged_program(checker, test) : NULL);
     return build;
 }
 
 static void dump_with_symbols(const Build *build, const BuildOptions *options) {
-    g_autoptr(Build) raised = build_new(build->test, options);
+    g_autoptr(Build) raised = build_new(&build->settings, options);
     const Finding *trouble = findings_find(raised->findings, CHECK_DUMP);
     if (trouble)
         findings_add(build->findings, CHECK_DUMP, trouble->file, 0, "%s", trouble->message)
             ->severity = trouble->severity;
 }
 
-static void check_stability(const CheckOptions *options, Build *build) {
+static void check_stability(const CheckOptions *options, const Case *test, Build *build) {
     const guint before = build->findings->len;
-    unstable_check(build, options->repeat);
+    unstable_check(test, build, options->repeat);
     // Other warnings fail a run through the `lines` golden. No golden can hold this one.
-    if (build->findings->len > before && options->compare_goldens && case_golden_kinds(build->test))
+    if (build->findings->len > before && options->compare_goldens && build->settings.goldens)
         ((Finding *)build->findings->pdata[before])->severity = SEVERITY_ERROR;
-    verdict_weigh_rules(build->test, build->findings);
+    verdict_weigh_rules(&build->settings, build->findings);
 }
 
 static uint64_t checks_that_ran(const CheckOptions *options, const Build *build) {
     const bool refused_as_expected =
-        case_expects_error(build->test) && !findings_fail(build->findings);
+        settings_expect_error(&build->settings) && !findings_fail(build->findings);
     uint64_t ran =
         refused_as_expected || (build->program && !build->program->invalid) ? UINT64_MAX : 0;
     if (!options->compare_goldens)
@@ -66,8 +89,8 @@ CaseResult *checker_check(Checker *checker, const Case *test, Build **built) {
     const CheckOptions *options = &checker->options;
     const char *root = test->fixture->config->root;
     BuildOptions wanted = options->build;
-    wanted.kinds =
-        expectations_kinds(test) | (options->compare_goldens ? case_golden_kinds(test) : 0);
+    wanted.kinds = expectations_kinds(case_settings(test)) |
+                   (options->compare_goldens ? case_settings(test)->goldens : 0);
     wanted.dump_dir = wanted.full_debug ? NULL : wanted.dump_dir;
     wanted.full_debug = false;
     Build *build = *built = checker_build(checker, test, &wanted);
@@ -76,22 +99,22 @@ CaseResult *checker_check(Checker *checker, const Case *test, Build **built) {
 
     CaseResult *result = verdict_begin(test);
     if (options->repeat > 0 && build->program)
-        check_stability(options, build);
+        check_stability(options, test, build);
     expectations_check(build);
     const uint64_t ran = checks_that_ran(options, build);
     if (options->compare_goldens)
-        case_compare_goldens(build, result);
-    verdict_apply_known_bugs(test, ran, build->findings);
+        case_compare_goldens(test, build, result);
+    verdict_apply_known_bugs(&build->settings, ran, build->findings);
     verdict_conclude(result, build->findings, root);
 
     if (build->interface) {
         json_decref(result->kernels);
         result->kernels = interface_json(build->interface);
     }
-    result->pass_times = trace_times(build->trace);
+    result->pass_times = json_incref(build->pass_times);
     if (options->listing && build->program)
         result->listing = listing_new(build->program, build->locator, root);
-    if (test->debug == DEBUG_NONE)
+    if (test->axes.debug == DEBUG_NONE)
         remember(checker, build);
     return result;
 }

@@ -1,8 +1,9 @@
 // All the checks of a case, in the process that compiles it.
 #pragma once
 
-#include "check/build.h"
-#include "check/result.h"
+#include "build/build.h"
+#include "model/result.h"
+#include "suite/fixture.h"
 
 typedef struct CheckOptions {
     // `kinds` is the checker's own affair. `full_debug` holds for dumps, and for nothing checked.
@@ -21,6 +22,10 @@ typedef struct Checker {
 
 // Forgets that program. Call it when files may have changed, and at the end.
 void checker_reset(Checker *checker);
+
+// Adds the findings of the rules, as `allow` and `deny` have them. `undebugged` is the program of
+// case_undebugged, or NULL. Call it before asking for the `lines` output.
+void checker_run_rules(Build *build, const Program *undebugged);
 
 // Compiles the case and runs the rules.
 Build *checker_build(Checker *checker, const Case *test, const BuildOptions *options);

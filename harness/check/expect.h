@@ -1,10 +1,11 @@
 // The expectations that a fixture states.
 #pragma once
 
-#include "check/build.h"
+#include "build/build.h"
+#include "directive/directive.h"
 
-// The outputs that the case's expectations read, as bits (1 << OutputKind).
-uint32_t expectations_kinds(const Case *test);
+// The outputs that the expectations read, as output_bit.
+uint32_t expectations_kinds(const Settings *settings);
 
 // Adds a finding for each expectation that does not hold. Where the case expects an `error`, that
 // takes the place of the refusal's own findings.
@@ -13,12 +14,12 @@ void expectations_check(Build *build);
 // The same for one directive, and a build that has a program. False if it is no such expectation.
 bool expectation_check(Build *build, const Directive *directive);
 
-// One expectation each, for a build that has a program. Each is one row of the table in expect.c.
+// The checks that EXPECTATIONS names.
 typedef void Expectation(Build *build, const Directive *directive);
 Expectation expect_maps, expect_unmapped, expect_contains, expect_absent, expect_count,
     expect_filecheck;
 
-void expect_errors(Build *build, const GPtrArray *directives);
+void expect_errors(Build *build);
 
 // Adds an error of that check at the directive's line.
 Finding *expectation_fail(Build *build, Check check, const Directive *directive, const char *format,

@@ -4,18 +4,18 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "check/expect.h"
-#include "check/outputs.h"
+#include "golden/outputs.h"
 
 static Process *run_filecheck(Build *build, const Directive *directive, const char *folder,
                               GError **error) {
     const char *code = build_output(build, OUTPUT_CODE);
-    const char *checks = source_text(build->settings->source);
+    const char *checks = source_text(build->settings.source);
     g_autofree char *code_path = g_build_filename(folder, "code", NULL);
     g_autofree char *checks_path = g_build_filename(folder, "checks", NULL);
     if (!file_write(code_path, code, strlen(code), error) ||
         !file_write(checks_path, checks, strlen(checks), error))
         return NULL;
-    g_autofree char *list = strings_join(directive->words, ",");
+    g_autofree char *list = strings_join(directive->value.list, ",");
     g_autofree char *prefixes = g_strconcat("--check-prefixes=", list, NULL);
     const char *const program = KARAT_LLVM_BINDIR "/FileCheck";
     return process_run(
@@ -24,7 +24,7 @@ static Process *run_filecheck(Build *build, const Directive *directive, const ch
                                           "--dump-input=never", NULL},
             .environment = (const char *[]){"FILECHECK_OPTS=", NULL},
             .folder = folder,
-            .timeout_seconds = build->settings->timeout_seconds,
+            .timeout_seconds = build->settings.timeout_seconds,
             .output_limit = MAX_SOURCE_BYTES,
         },
         error);
@@ -45,13 +45,13 @@ void expect_filecheck(Build *build, const Directive *directive) {
     const Check check =
         process->end == PROCESS_EXITED && process->code == 1 ? CHECK_FILECHECK : CHECK_DIRECTIVE;
     const char *output = process->output->str;
-    g_autofree char *place = g_strconcat(build->test->fixture->path, ":", NULL);
+    g_autofree char *place = g_strconcat(build_path(build), ":", NULL);
     g_autofree char *words = text_replace(output, "checks:", place);
     Finding *finding =
         expectation_fail(build, check, directive, "FileCheck rejects the code\n%s", words);
     if (g_str_has_prefix(output, "checks:")) {
         g_free(finding->file);
-        finding->file = g_strdup(build->test->fixture->path);
+        finding->file = g_strdup(build_path(build));
         finding->line = (uint32_t)g_ascii_strtoull(output + strlen("checks:"), NULL, 10);
     }
 }

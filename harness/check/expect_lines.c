@@ -1,22 +1,24 @@
 // `maps` and `unmapped`: the expectations about a source line.
 #include "base/files.h"
 #include "base/text.h"
-#include "check/build_lines.h"
+#include "build/lines.h"
 #include "check/expect.h"
 
 enum { PLACES_SHOWN = 6 };
 
 static bool find_line(Build *build, const Directive *directive, Place *place) {
+    const Mapping *mapping = &directive->value.mapping;
     g_autoptr(GError) error = NULL;
-    place->source = build_find_source(build, directive->file, &error);
-    if (place->source && source_find(place->source, directive->text, &place->line, &error))
+    place->source = build_find_source(build, mapping->line.file, &error);
+    if (place->source && source_find(place->source, mapping->line.text, &place->line, &error))
         return true;
     expectation_fail(build, CHECK_DIRECTIVE, directive, "%s", error->message);
     return false;
 }
 
 static bool has_op(const Instruction *instruction, const Directive *directive) {
-    return (instruction->ops & directive->bits) == directive->bits;
+    const Mapping *mapping = &directive->value.mapping;
+    return (instruction->ops & mapping->op) == mapping->op;
 }
 
 static bool has_frames(const Frame *frame, const GPtrArray *functions) {
@@ -59,27 +61,29 @@ static void append_instructions(const Build *build, Finding *finding, const char
 }
 
 static void append_blame(const Build *build, Finding *finding, const Directive *directive) {
-    g_autofree char *start = case_command(build->test, "blame");
+    const Mapping *mapping = &directive->value.mapping;
+    g_autofree char *start = shell_karat("blame", build->settings.id);
     g_autoptr(GString) command = g_string_new(start);
-    if (directive->file) {
+    if (mapping->line.file) {
         shell_append(command, "--file");
-        shell_append(command, directive->file);
+        shell_append(command, mapping->line.file);
     }
-    if (*directive->text == '-' && !strstr(start, " -- "))
+    if (*mapping->line.text == '-' && !strstr(start, " -- "))
         shell_append(command, "--");
-    shell_append(command, directive->text);
+    shell_append(command, mapping->line.text);
     finding_append(finding, "find the pass: %s", command->str);
 }
 
 static void explain_maps(Build *build, const Directive *directive, Place line, bool has_the_op) {
+    const Mapping *mapping = &directive->value.mapping;
     const Program *program = build->program;
-    const char *op = directive->bits ? op_class_names[g_bit_nth_lsf(directive->bits, -1)] : NULL;
-    g_autofree char *chain = directive->words ? strings_join(directive->words, " < ") : NULL;
+    const char *op = mapping->op ? op_class_names[g_bit_nth_lsf(mapping->op, -1)] : NULL;
+    g_autofree char *chain = mapping->frames ? strings_join(mapping->frames, " < ") : NULL;
     Finding *finding = expectation_fail(build, CHECK_MAPS, directive,
                                         "no %s%sinstruction maps to \"%s\" (line %u)%s%s",
-                                        op ? op : "", op ? " " : "", directive->text, line.line,
+                                        op ? op : "", op ? " " : "", mapping->line.text, line.line,
                                         chain ? " in " : "", chain ? chain : "");
-    if (build->settings->debug == DEBUG_NONE) {
+    if (build->settings.debug == DEBUG_NONE) {
         finding_append(finding, "this case has `debug: none`: scope the directive with [!none]");
         return;
     }
@@ -91,11 +95,12 @@ static void explain_maps(Build *build, const Directive *directive, Place line, b
         g_autofree char *heading = g_strdup_printf("%s instructions:", op);
         append_instructions(build, finding, heading, directive, NULL);
     }
-    if (build->test->id)
+    if (build->settings.id)
         append_blame(build, finding, directive);
 }
 
 void expect_maps(Build *build, const Directive *directive) {
+    const Mapping *mapping = &directive->value.mapping;
     Place line = {0};
     if (!find_line(build, directive, &line))
         return;
@@ -103,8 +108,8 @@ void expect_maps(Build *build, const Directive *directive) {
     for (Cursor at = {.program = build->program}; cursor_next(&at);) {
         if (!has_op(at.instruction, directive) || !build_is_on_line(build, at.instruction, line))
             continue;
-        if (!directive->words || (build->program->has_inline_chains &&
-                                  has_frames(at.instruction->frame, directive->words)))
+        if (!mapping->frames || (build->program->has_inline_chains &&
+                                 has_frames(at.instruction->frame, mapping->frames)))
             return;
         has_the_op = true;
     }
@@ -119,7 +124,7 @@ void expect_unmapped(Build *build, const Directive *directive) {
         if (build_is_on_line(build, at.instruction, line)) {
             Finding *finding = expectation_fail(build, CHECK_UNMAPPED, directive,
                                                 "\"%s\" (line %u) should have no instruction",
-                                                directive->text, line.line);
+                                                directive->value.mapping.line.text, line.line);
             append_instructions(build, finding, "instructions on that line:", directive, &line);
             return;
         }

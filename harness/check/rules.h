@@ -1,8 +1,8 @@
 // Rules find faults in debug info with no expectation written.
 #pragma once
 
-#include "artifact/locator.h"
-#include "base/finding.h"
+#include "model/finding.h"
+#include "source/locator.h"
 
 typedef enum DebugWanted {
     DEBUG_WANTED,

@@ -2,55 +2,22 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "suite/scope.h"
 
-typedef struct Weights {
-    uint64_t allowed;
-    uint64_t denied;
-} Weights;
-
-static void weigh_layer(const Case *test, const GPtrArray *directives, bool all, Weights *weights) {
-    for (guint i = 0; i < directives->len; i++) {
-        const Directive *directive = directives->pdata[i];
-        const bool deny = directive->id == DIRECTIVE_DENY;
-        if ((!deny && directive->id != DIRECTIVE_ALLOW) || !scope_holds(directive, test) ||
-            (word_index("all", strings_vector(directive->words)) >= 0) != all)
-            continue;
-        *(deny ? &weights->denied : &weights->allowed) |= directive->bits;
-        *(deny ? &weights->allowed : &weights->denied) &= ~directive->bits;
-    }
-}
-
-// The fixture wins over the suite, and a rule's name over `all`.
-static Weights weights_of(const Case *test) {
-    Weights weights = {0};
-    for (guint i = 0; i < test->fixture->layers->len; i++) {
-        weigh_layer(test, test->fixture->layers->pdata[i], true, &weights);
-        weigh_layer(test, test->fixture->layers->pdata[i], false, &weights);
-    }
-    return weights;
-}
-
-uint64_t verdict_allowed(const Case *test) {
-    return weights_of(test).allowed;
-}
-
-void verdict_weigh_rules(const Case *test, GPtrArray *findings) {
-    const Weights weights = weights_of(test);
+void verdict_weigh_rules(const Settings *settings, GPtrArray *findings) {
     for (guint i = findings->len; i-- > 0;) {
         Finding *finding = findings->pdata[i];
-        if (weights.allowed & check_bit(finding->check))
+        if (settings->allowed & check_bit(finding->check))
             g_ptr_array_remove_index(findings, i);
-        else if (weights.denied & check_bit(finding->check))
+        else if (settings->denied & check_bit(finding->check))
             finding->severity = SEVERITY_ERROR;
     }
 }
 
-void verdict_apply_known_bugs(const Case *test, uint64_t ran, GPtrArray *findings) {
-    g_autoptr(GPtrArray) directives = case_directives(test, DIRECTIVE_KNOWN_BUG);
+void verdict_apply_known_bugs(const Settings *settings, uint64_t ran, GPtrArray *findings) {
+    const GPtrArray *directives = settings->known_bugs;
     for (guint i = 0; i < directives->len; i++) {
         const Directive *directive = directives->pdata[i];
-        const Check check = (Check)directive->numbers[0];
+        const Check check = directive->value.known_bug.check;
         bool seen = false;
         for (guint j = 0; j < findings->len; j++) {
             Finding *finding = findings->pdata[j];
@@ -71,7 +38,7 @@ void verdict_apply_known_bugs(const Case *test, uint64_t ran, GPtrArray *finding
 CaseResult *verdict_begin(const Case *test) {
     CaseResult *result = case_result_new(test->id, test->fixture->name);
     result->key = g_strdup(test->key);
-    result->target = g_strconcat(test->target->name, "-", test->arch, NULL);
+    result->target = g_strconcat(test->axes.target->name, "-", test->axes.arch, NULL);
     return result;
 }
 

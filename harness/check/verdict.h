@@ -1,18 +1,15 @@
 // What a case's findings amount to, given its `allow`, `deny` and `known-bug`.
 #pragma once
 
-#include "check/result.h"
+#include "model/result.h"
 #include "suite/fixture.h"
 
-// The warning rules that the case drops, as bits (1 << Check).
-uint64_t verdict_allowed(const Case *test);
-
 // Drops the warnings that the case allows, and makes errors of those that it denies.
-void verdict_weigh_rules(const Case *test, GPtrArray *findings);
+void verdict_weigh_rules(const Settings *settings, GPtrArray *findings);
 
 // Marks the findings that a `known-bug` expects, and adds an error for each `known-bug` whose check
 // passed. `ran` has a bit (1 << Check) for each check that could have failed.
-void verdict_apply_known_bugs(const Case *test, uint64_t ran, GPtrArray *findings);
+void verdict_apply_known_bugs(const Settings *settings, uint64_t ran, GPtrArray *findings);
 
 // A result with no findings yet.
 CaseResult *verdict_begin(const Case *test);

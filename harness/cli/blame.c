@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/files.h"
-#include "check/build_lines.h"
+#include "build/lines.h"
 #include "cli/each_case.h"
 #include "cli/pick.h"
 #include "run/channels.h"
@@ -47,25 +47,26 @@ static void append_instructions(GString *out, const char *heading, const GPtrArr
 
 static void append_loss(const Answer *answer, const Followed *followed) {
     GString *out = answer->out;
-    const Fate *fate = &followed->fate;
+    const Loss *loss = &followed->loss;
     g_string_append_printf(out, "    lost its last instruction in %s (%s, pass %u)\n",
                            followed->pass, stage_names[followed->stage], followed->lost_at);
-    append_instructions(out, "before", fate->before);
-    append_instructions(out, fate->kind == FATE_UNKNOWN ? "new after it" : "after", fate->after);
-    if (fate->kind == FATE_DELETED) {
+    append_instructions(out, "before", loss->before);
+    append_instructions(out, loss->kind == LOSS_UNKNOWN ? "new after it" : "after", loss->after);
+    if (loss->kind == LOSS_DELETED) {
         g_string_append(out,
                         "    the work was deleted: the pass made no instruction in its place\n");
-    } else if (fate->kind == FATE_INLINED) {
+    } else if (loss->kind == LOSS_INLINED) {
         g_string_append(out,
                         "    the work lives on: the call was inlined, and this is its call site\n");
-    } else if (fate->kind == FATE_UNKNOWN) {
+    } else if (loss->kind == LOSS_UNKNOWN) {
         g_string_append(out, "    cannot tell whether the work was deleted or lives on\n");
-    } else if (fate->heir.line == 0) {
+    } else if (loss->moved_to.line == 0) {
         g_string_append(out, "    the work lives on with no line\n");
     } else {
         g_string_append(out, "    the work lives on under ");
         append_place(out, locator_place(answer->build->locator,
-                                        &(ProgramFile){.path = fate->heir.path}, fate->heir.line));
+                                        &(ProgramFile){.path = loss->moved_to.path},
+                                        loss->moved_to.line));
     }
 }
 
@@ -100,8 +101,7 @@ static void append_lines(const Answer *answer, const Question *question, Build *
     const Source *source = build_find_source(build, question->file, &error);
     uint32_t line = 0;
     if (!source || (question->text && !source_find(source, question->text, &line, &error))) {
-        findings_add(build->findings, CHECK_DIRECTIVE, build->test->fixture->path, 0, "%s",
-                     error->message);
+        findings_add(build->findings, CHECK_DIRECTIVE, build_path(build), 0, "%s", error->message);
         return;
     }
     if (line != 0)
@@ -114,7 +114,8 @@ static void append_lines(const Answer *answer, const Question *question, Build *
 static Build *print_case(void *data, const Case *test, GString *out) {
     const Question *question = data;
     g_autoptr(Blame) blame = blame_new();
-    Build *build = build_new(test, &(BuildOptions){.observer = blame_observer(blame)});
+    Build *build =
+        build_new(case_settings(test), &(BuildOptions){.observer = blame_observer(blame)});
     g_string_append_printf(out, "%s==> %s <==\n",
                            g_str_equal(test->id, question->first->id) ? "" : "\n", test->id);
     const char *why = NULL;
@@ -130,7 +131,7 @@ static Build *print_case(void *data, const Case *test, GString *out) {
 static GPtrArray *cases_with_lines(const GPtrArray *cases) {
     GPtrArray *kept = g_ptr_array_new();
     for (guint i = 0; i < cases->len; i++)
-        if (((const Case *)cases->pdata[i])->debug != DEBUG_NONE)
+        if (((const Case *)cases->pdata[i])->axes.debug != DEBUG_NONE)
             g_ptr_array_add(kept, cases->pdata[i]);
     if (kept->len == 0) {
         fputs("karat: warning: with `debug: none` no instruction has a line\n", stderr);

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/pick.h"
-#include "suite/values.h"
 
 typedef struct DeviceOptions {
     char *plane;

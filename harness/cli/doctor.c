@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/pick.h"
-#include "compile/compile.h"
+#include "compilers/compiler.h"
+#include "compilers/llvm/llvm.h"
+#include "compilers/spirv/spirv.h"
 
 #define MAJOR G_STRINGIFY(LLVM_VERSION_MAJOR)
 
@@ -23,19 +25,6 @@ static const struct {
     {"FileCheck", KARAT_LLVM_BINDIR "/FileCheck", "only `filecheck:`", "llvm-" MAJOR "-tools",
      true},
 };
-
-typedef struct Trial {
-    const char *language_name;
-    Language language;
-    const char *path;
-    const char *text;
-} Trial;
-
-static const Trial opencl_trial = {
-    "OpenCL C", LANGUAGE_OPENCL, "/doctor.cl",
-    "kernel void trial(global float *x) { x[get_global_id(0)] *= 2.0f; }\n"};
-static const Trial glsl_trial = {"GLSL", LANGUAGE_GLSL, "/doctor.comp",
-                                 "#version 450\nvoid main() {}\n"};
 
 static void print_row(const char *state, const char *name, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
@@ -70,21 +59,31 @@ static bool check_tools(void) {
     return sound;
 }
 
+// Processors get a portable kernel, and the other targets a shader.
+static const Language *trial_language(const Target *target) {
+    const Language *language = languages;
+    while (!language->sample || language->is_portable != target->is_processor)
+        language++;
+    return language;
+}
+
 static bool check_target(const Target *target, bool list_arches) {
-    const Trial *trial = target == &spirv_target ? &glsl_trial : &opencl_trial;
+    const Language *language = trial_language(target);
+    g_autofree char *path = g_strconcat("/doctor.", language->extensions[0], NULL);
     g_autoptr(Source) source =
-        source_from_text(trial->path, trial->text, strlen(trial->text), NULL);
-    g_autoptr(Settings) settings = settings_new(source, trial->language, target);
-    g_autoptr(Compilation) compilation = compilation_new(settings, NULL);
-    if (!compile_front(compilation) || !compile_back(compilation)) {
-        const GPtrArray *findings = compilation->findings;
+        source_from_text(path, language, language->sample, strlen(language->sample), NULL);
+    g_autoptr(Settings) settings = settings_default(source, target);
+    settings->compiler = compiler_builtin(language->compiler);
+    g_autoptr(Compiled) compiled = compile((Compilation){.settings = settings});
+    if (!compiled->artifact.bytes) {
+        const GPtrArray *findings = compiled->findings;
         const Finding *finding = findings->pdata[findings->len - 1];
-        print_row("broken", target->name, "%s does not compile: %.*s", trial->language_name,
+        print_row("broken", target->name, "%s does not compile: %.*s", language->title,
                   (int)strcspn(finding->message, "\n"), finding->message);
         return false;
     }
-    print_row("ok", target->name, "compiles %s for %s, the default of %u arches",
-              trial->language_name, target->default_arch, g_strv_length((char **)target->arches()));
+    print_row("ok", target->name, "compiles %s for %s, the default of %u arches", language->title,
+              target->default_arch, g_strv_length((char **)target->arches()));
     if (list_arches) {
         g_autofree char *arches = g_strjoinv(" ", (char **)target->arches());
         print_row("", "", "%s", arches);
@@ -112,17 +111,17 @@ static bool check_program(const Config *config, const ExternalCompiler *compiler
                           const GPtrArray *command) {
     const char *program = command->pdata[0];
     if (strchr(program, '{')) {
-        print_row("unknown", compiler->name, "%s depends on the case", program);
+        print_row("unknown", compiler->row.name, "%s depends on the case", program);
         return true;
     }
     g_autofree char *path = find_program(config, compiler, program);
     if (path)
-        print_row("ok", compiler->name, "%s", path);
+        print_row("ok", compiler->row.name, "%s", path);
     else if (strchr(program, '/'))
-        print_row("missing", compiler->name, "%s is not an executable file, seen from %s", program,
-                  config->root);
+        print_row("missing", compiler->row.name, "%s is not an executable file, seen from %s",
+                  program, config->root);
     else
-        print_row("missing", compiler->name,
+        print_row("missing", compiler->row.name,
                   "%s is not on the PATH: install it, or give its path in karat.yaml", program);
     return path != NULL;
 }
@@ -134,7 +133,7 @@ static bool check_compiler(const Config *config, const ExternalCompiler *compile
     if (!compiler->version)
         return true;
     g_autoptr(GError) error = NULL;
-    g_autofree char *version = external_version(compiler, config->root, &error);
+    g_autofree char *version = external_version(&compiler->row, config->root, &error);
     print_row(version ? "" : "broken", "", "%s", version ? version : error->message);
     return version != NULL;
 }

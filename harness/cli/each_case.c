@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "report/terminal.h"
 #include "run/channels.h"
-#include "run/crew.h"
+#include "run/workers.h"
 
 typedef struct Printing {
     const CasePrinter *printer;
@@ -19,7 +19,7 @@ static json_t *work(void *data, const Case *test) {
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(Build) build = printer->print(printer->data, test, out);
     g_autofree char *encoded = g_base64_encode((const guchar *)out->str, out->len);
-    g_autofree char *channels = channels_text(printer->channels, test->id, build->compilation);
+    g_autofree char *channels = channels_text(printer->channels, test->id, build->compiled);
     return json_pack("{ss so so}", "out", encoded, "channels", json_text(channels), "findings",
                      findings_to_json(build->findings));
 }
@@ -71,11 +71,12 @@ static bool done(void *data, const CaseEnd *end) {
 ExitCode print_each_case(const Config *config, const GPtrArray *cases, const CasePrinter *printer) {
     Printing printing = {.printer = printer};
     terminal_init(&printing.errors, stderr, NULL, NULL);
-    g_autoptr(Crew) crew = crew_new(config, &(CrewOptions){.workers = 1,
-                                                           .memory_mebibytes = -1,
-                                                           .repeats = printer->repeats,
-                                                           .work = work,
-                                                           .data = (void *)printer});
+    g_autoptr(Workers) workers = workers_new(config, &(WorkerOptions){.workers = 1,
+                                                                      .memory_mebibytes = -1,
+                                                                      .repeats = printer->repeats,
+                                                                      .work = work,
+                                                                      .data = (void *)printer});
     g_autoptr(GError) error = NULL;
-    return crew_run(crew, cases, done, &printing, &error) ? printing.code : command_fail(error);
+    return workers_run(workers, cases, done, &printing, &error) ? printing.code
+                                                                : command_fail(error);
 }

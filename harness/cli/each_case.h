@@ -2,8 +2,9 @@
 // hang is reported like any other failure.
 #pragma once
 
-#include "check/build.h"
+#include "build/build.h"
 #include "cli/command.h"
+#include "suite/fixture.h"
 
 typedef struct CasePrinter {
     // Appends what to print. Returns the build, whose errors are then printed and fail the command.
@@ -11,7 +12,7 @@ typedef struct CasePrinter {
     void *data;
     uint32_t channels;
     bool binary;      // the text is printed as it is, also on a terminal
-    uint32_t repeats; // as in CrewOptions
+    uint32_t repeats; // as in WorkerOptions
 } CasePrinter;
 
 ExitCode print_each_case(const Config *config, const GPtrArray *cases, const CasePrinter *printer);

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/pick.h"
 #include "source/source.h"
 
 ExitCode command_line(int argc, char **argv) {
@@ -12,7 +13,9 @@ ExitCode command_line(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     if (!command_parse(context, &argc, &argv, 2, 2, &error))
         return command_fail(error);
-    g_autoptr(Source) source = source_load(argv[1], &error);
+    g_autoptr(Config) config = pick_config(NULL);
+    const Language *language = language_of(config ? config->languages : NULL, argv[1]);
+    g_autoptr(Source) source = source_load(argv[1], language, &error);
     if (!source)
         return command_fail(error);
     uint32_t line = 0;

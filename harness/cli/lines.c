@@ -1,13 +1,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "artifact/artifact.h"
 #include "base/text.h"
-#include "check/result.h"
 #include "check/rules.h"
 #include "cli/command.h"
 #include "cli/lines_query.h"
 #include "cli/source_roots.h"
+#include "formats/format.h"
+#include "model/result.h"
 #include "report/html.h"
 
 typedef struct LinesOptions {
@@ -19,14 +19,6 @@ typedef struct LinesOptions {
 } LinesOptions;
 
 // Instructions that differ only in their columns stand under one heading.
-static bool same_lines(const Frame *left, const Frame *right) {
-    for (; left && right && left != right; left = left->caller, right = right->caller)
-        if (left->line != right->line || left->file != right->file ||
-            !g_str_equal(left->function, right->function))
-            return false;
-    return left == right;
-}
-
 static void append_chain(GString *text, Locator *locator, const Cursor *row) {
     const Frame *innermost = row->instruction->frame;
     if (!innermost)
@@ -59,7 +51,7 @@ static void append_share(GString *text, const Program *program) {
 }
 
 static void print_text(const Program *program, Locator *locator, const GArray *rows) {
-    const bool offsets = program->format == FORMAT_ELF || program->format == FORMAT_SPIRV;
+    const bool offsets = program->has_offsets;
     g_autoptr(GString) text = g_string_new(NULL);
     const Cursor *previous = NULL;
     for (guint i = 0; i < rows->len; i++) {
@@ -67,7 +59,7 @@ static void print_text(const Program *program, Locator *locator, const GArray *r
         const bool starts = !previous || previous->function != row->function;
         if (starts)
             g_string_append_printf(text, "%s%s\n", previous ? "\n" : "", row->function->name);
-        if (starts || !same_lines(previous->instruction->frame, row->instruction->frame))
+        if (starts || !frames_on_same_lines(previous->instruction->frame, row->instruction->frame))
             append_chain(text, locator, row);
         g_string_append_printf(text, offsets ? "      0x%04" PRIx64 : "      %4" PRIu64,
                                row->instruction->address);

@@ -1,7 +1,7 @@
 // The two questions that `karat lines` answers. Each gives an array of Cursor, in order.
 #pragma once
 
-#include "artifact/locator.h"
+#include "source/locator.h"
 
 GArray *rows_all(const Program *program);
 

@@ -1,15 +1,10 @@
 #include "cli/pick.h"
 
 #include "base/files.h"
-#include "compile/compile.h"
 
 Config *pick_config(GError **error) {
     g_autofree char *here = g_get_current_dir();
-    Config *config = config_load(here, error);
-    if (!config)
-        return NULL;
-    compile_note_versions(config->tool_majors);
-    return config;
+    return config_load(here, error);
 }
 
 bool pick_refuse_broken(const Plan *plan, GError **error) {

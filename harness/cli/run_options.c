@@ -3,8 +3,8 @@
 #include <sched.h>
 
 #include "base/text.h"
+#include "directive/directive.h"
 #include "run/channels.h"
-#include "suite/directive.h"
 
 enum { MAX_WORKERS = 1024, MAX_REPEATS = 1000 };
 
@@ -70,8 +70,8 @@ static bool read_limits(RunOptions *options, GError **error) {
     if ((options->timeout && !(timeout = parse_as_directive("timeout", options->timeout, error))) ||
         (options->memory && !(memory = parse_as_directive("memory", options->memory, error))))
         return false;
-    options->session.check.build.timeout_seconds = timeout ? timeout->seconds : 0;
-    options->session.memory_mebibytes = memory ? memory->numbers[0] : -1;
+    options->session.check.build.timeout_seconds = timeout ? timeout->value.seconds : 0;
+    options->session.memory_mebibytes = memory ? (int64_t)memory->value.mebibytes : -1;
     return true;
 }
 
@@ -137,13 +137,13 @@ Session *run_options_session(RunOptions *options, const Config *config) {
     return session_new(config, &options->session, &options->terminal);
 }
 
-Agenda *run_options_agenda(const RunOptions *options, const Config *config, GError **error) {
-    Agenda *agenda = agenda_new(config, &options->request, error);
-    for (guint i = 0; agenda && i < agenda->plan->warnings->len; i++) {
-        g_autofree char *warning = text_printable(agenda->plan->warnings->pdata[i]);
+ShardPlan *run_options_shard_plan(const RunOptions *options, const Config *config, GError **error) {
+    ShardPlan *shard_plan = shard_plan_new(config, &options->request, error);
+    for (guint i = 0; shard_plan && i < shard_plan->plan->warnings->len; i++) {
+        g_autofree char *warning = text_printable(shard_plan->plan->warnings->pdata[i]);
         fprintf(stderr, "%s\n", warning);
     }
-    return agenda;
+    return shard_plan;
 }
 
 ExitCode run_options_report(RunOptions *options, const RunResult *run, const GError *error) {

@@ -3,11 +3,12 @@
 
 #include "base/text.h"
 #include "check/checker.h"
-#include "check/outputs.h"
 #include "cli/each_case.h"
 #include "cli/pick.h"
+#include "compilers/compiler.h"
+#include "directive/words.h"
+#include "golden/outputs.h"
 #include "run/channels.h"
-#include "suite/words.h"
 
 // A kind beside the OutputKinds: the compiler's output as it is.
 enum { KIND_ARTIFACT = OUTPUT_TOTAL };
@@ -37,16 +38,16 @@ static Build *print_case(void *data, const Case *test, GString *out) {
     Show *show = data;
     const uint32_t kinds = show->options.kinds;
     Build *build = checker_build(&show->checker, test, &show->options);
-    GBytes *artifact = build->compilation->artifact.bytes;
+    GBytes *artifact = build->compiled->artifact.bytes;
     if (kinds & 1U << KIND_ARTIFACT && artifact)
         g_string_append_len(out, g_bytes_get_data(artifact, NULL),
                             (gssize)g_bytes_get_size(artifact));
     build_append_outputs(build, kinds, show->headings, out);
-    if (kinds & 1U << OUTPUT_IR && !case_has_ir(test))
+    if (kinds & output_bit(OUTPUT_IR) && !compiler_has_ir(test->compiler))
         findings_add(build->findings, CHECK_DIRECTIVE, test->fixture->path, 0,
                      "this case has no `ir`, since no LLVM back end compiles it");
     // The refusal is what such a case is for.
-    if (case_expects_error(test) && kinds == 1U << OUTPUT_LOG)
+    if (settings_expect_error(case_settings(test)) && kinds == output_bit(OUTPUT_LOG))
         g_ptr_array_set_size(build->findings, 0);
     return build;
 }

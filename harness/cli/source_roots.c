@@ -18,7 +18,7 @@ Locator *source_roots_locator(char *const *roots, const char *artifact) {
         strings_add_once(all, roots[i]);
     g_ptr_array_add(all, g_path_get_dirname(artifact));
     strings_add_once(all, ".");
-    return locator_new(strings_vector(all));
+    return locator_new(strings_vector(all), NULL);
 }
 
 const char *path_shown(const char *path) {

@@ -1,7 +1,7 @@
 // What `lines` and `verify` share: an artifact has no suite to say where its sources are.
 #pragma once
 
-#include "artifact/locator.h"
+#include "source/locator.h"
 
 // The `--source-root` option, which fills a GStrv.
 #define SOURCE_ROOT_OPTION(roots)                                                                  \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/run_options.h"
-#include "run/accept.h"
+#include "golden/accept.h"
 
 ExitCode update_goldens(RunOptions *options);
 

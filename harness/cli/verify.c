@@ -1,11 +1,11 @@
 #include <stdio.h>
 
-#include "artifact/artifact.h"
 #include "base/text.h"
-#include "check/result.h"
 #include "check/rules.h"
 #include "cli/command.h"
 #include "cli/source_roots.h"
+#include "formats/format.h"
+#include "model/result.h"
 
 typedef struct Verification {
     GStrv roots;

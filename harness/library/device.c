@@ -1,8 +1,8 @@
 #include "base/json.h"
 #include "base/text.h"
+#include "directive/values.h"
+#include "directive/words.h"
 #include "library/library.h"
-#include "suite/values.h"
-#include "suite/words.h"
 
 KaratDevice *karat_device_new(uint32_t plane) {
     KaratDevice *device = g_new(KaratDevice, 1);

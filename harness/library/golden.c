@@ -1,7 +1,7 @@
-#include "check/golden.h"
+#include "golden/golden.h"
 
 #include "base/diff.h"
-#include "check/golden_store.h"
+#include "golden/store.h"
 #include "library/library.h"
 
 enum { CONTEXT_LINES = 3 };

@@ -23,7 +23,7 @@ void karat_free(char *text) {
 
 uint32_t karat_source_line(const char *path, const char *text, char **error) {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Source) source = source_load(path, &cause);
+    g_autoptr(Source) source = source_load(path, NULL, &cause);
     uint32_t line = 0;
     if (source && source_find(source, text, &line, &cause))
         return line;

@@ -2,14 +2,17 @@
 #include "base/text.h"
 #include "check/checker.h"
 #include "check/expect.h"
-#include "check/outputs.h"
+#include "golden/outputs.h"
 #include "library/library.h"
 #include "report/terminal.h"
-#include "suite/scope.h"
 
 struct KaratProgram {
+    // A compiled program has a suite and a fixture. One that was read has only settings.
     Config *config;
     Fixture *fixture;
+    Source *source;
+    char *folder;
+    Settings *settings;
     Build *build;
     GPtrArray *instructions;
 };
@@ -21,6 +24,9 @@ void karat_program_free(KaratProgram *program) {
     g_clear_pointer(&program->build, build_free);
     g_clear_pointer(&program->fixture, fixture_free);
     g_clear_pointer(&program->config, config_free);
+    g_clear_pointer(&program->settings, settings_free);
+    g_clear_pointer(&program->source, source_free);
+    g_free(program->folder);
     g_free(program);
 }
 
@@ -62,20 +68,21 @@ KaratProgram *karat_program_read(const void *bytes, size_t size, const char *sou
     g_autoptr(GError) cause = NULL;
     g_autoptr(GBytes) copy = g_bytes_new(bytes, size);
     g_autofree char *path = g_canonicalize_filename(source ? source : "program", NULL);
-    Artifact artifact = {.bytes = copy, .source_path = source ? path : NULL};
-    if (!artifact_detect(copy, &artifact.format, &cause))
+    const Artifact artifact = {format_detect(copy, &cause), copy,
+                               .source_path = source ? path : NULL};
+    if (!artifact.format)
         return refuse(cause, error);
-    Source *text = source ? source_load(path, &cause) : source_from_text(path, "", 0, &cause);
-    if (!text)
-        return refuse(cause, error);
-    g_autofree char *here = g_get_current_dir();
     g_autoptr(KaratProgram) program = g_new0(KaratProgram, 1);
-    program->config = config_empty(here);
-    program->fixture = fixture_for_artifact(program->config, text,
-                                            flags & KARAT_UNOPTIMIZED ? 0 : DEFAULT_OPT_LEVEL,
-                                            flags & KARAT_NO_DEBUG ? DEBUG_NONE : DEBUG_LINES);
-    program->build = build_from_artifact(program->fixture->cases->pdata[0], &artifact);
-    build_run_rules(program->build, NULL);
+    program->source =
+        source ? source_load(path, NULL, &cause) : source_from_text(path, NULL, "", 0, &cause);
+    if (!program->source)
+        return refuse(cause, error);
+    Settings *settings = program->settings = settings_default(program->source, target_host());
+    settings->root = program->folder = g_get_current_dir();
+    settings->opt = flags & KARAT_UNOPTIMIZED ? 0 : DEFAULT_OPT_LEVEL;
+    settings->debug = flags & KARAT_NO_DEBUG ? DEBUG_NONE : DEBUG_LINES;
+    program->build = build_from_artifact(settings, &artifact);
+    checker_run_rules(program->build, NULL);
     return finish(&program, error);
 }
 
@@ -89,7 +96,7 @@ static const Case *one_case(const Fixture *fixture, const char *tags, GError **e
     for (guint i = 0; scope && i < fixture->cases->len; i++) {
         const Case *test = fixture->cases->pdata[i];
         g_ptr_array_add(keys, g_strdup(test->key));
-        if (scope_holds(scope, test))
+        if (scope_holds(scope, &test->axes, fixture->layers))
             found = test, count++;
     }
     g_autofree char *list = strings_join(keys, ", ");
@@ -106,7 +113,6 @@ KaratProgram *karat_program_compile(const char *fixture, const char *tags, char 
     g_autoptr(KaratProgram) program = g_new0(KaratProgram, 1);
     if (!(program->config = config_load(folder, &cause)))
         return refuse(cause, error);
-    compile_note_versions(program->config->tool_majors);
     g_autofree char *name = path_relative(path, program->config->fixtures);
     program->fixture = fixture_load(program->config, name);
     if (!report(program->fixture->findings, 0, error))
@@ -115,7 +121,7 @@ KaratProgram *karat_program_compile(const char *fixture, const char *tags, char 
     if (!test)
         return refuse(cause, error);
     Checker checker = {0};
-    program->build = checker_build(&checker, test, &(BuildOptions){.kinds = 1U << OUTPUT_IR});
+    program->build = checker_build(&checker, test, &(BuildOptions){.kinds = output_bit(OUTPUT_IR)});
     checker_reset(&checker);
     return finish(&program, error);
 }

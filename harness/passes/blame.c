@@ -19,7 +19,7 @@ static gboolean followed_equal(const void *left, const void *right) {
 }
 
 static void followed_free(void *data) {
-    fate_clear(&((Followed *)data)->fate);
+    loss_clear(&((Followed *)data)->loss);
     g_free(data);
 }
 
@@ -40,7 +40,7 @@ static void count(Blame *blame, const Function *function, int step, GHashTable *
 // A module may be invalid for a few passes and then mend, so only the last break counts.
 static void validate(Blame *blame, const PassEvent *event) {
     g_autoptr(GError) fault = NULL;
-    if (spirv_validate(event->code->bytes, event->code->environment, &fault)) {
+    if (event->code->format->validate(event->code, &fault)) {
         g_clear_error(&blame->fault);
     } else if (!blame->fault) {
         blame->fault = g_steal_pointer(&fault);
@@ -51,7 +51,7 @@ static void validate(Blame *blame, const PassEvent *event) {
 static void on_pass(void *data, const PassEvent *event) {
     Blame *blame = data;
     blame->passes += event->code || event->machine;
-    if (event->code && event->code->format == FORMAT_SPIRV)
+    if (event->code && event->code->format && event->code->format->validate)
         validate(blame, event);
     const Step *step = history_advance(blame->history, event);
     g_autoptr(GHashTable) touched = g_hash_table_new(NULL, NULL);
@@ -66,8 +66,8 @@ static void on_pass(void *data, const PassEvent *event) {
         Followed *followed = key;
         if (followed->instructions > 0)
             continue;
-        fate_clear(&followed->fate);
-        followed->fate = fate_of(followed->line, step);
+        loss_clear(&followed->loss);
+        followed->loss = loss_of(followed->line, step);
         followed->pass = g_intern_string(event->name);
         followed->stage = event->stage;
         followed->lost_at = blame->passes;

@@ -1,9 +1,9 @@
 // Follows every source line through a compile, to name the pass that took its last instruction.
 #pragma once
 
-#include "artifact/locator.h"
-#include "compile/observer.h"
-#include "passes/fate.h"
+#include "compilers/observer.h"
+#include "passes/loss.h"
+#include "source/locator.h"
 
 typedef struct Blame Blame;
 
@@ -19,7 +19,7 @@ typedef struct Followed {
     uint32_t lost_at;     // the number of the pass that last left it with none, as dumps count
     const char *pass;     // interned; NULL if none did
     Stage stage;
-    Fate fate;
+    Loss loss;
 } Followed;
 
 // What is known of a physical line; NULL if it never had an instruction.

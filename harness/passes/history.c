@@ -1,6 +1,5 @@
 #include "passes/history.h"
 
-#include "bridge/libspirv.h"
 #include <llvm-c/Core.h>
 
 #include "base/text.h"
@@ -65,13 +64,11 @@ static LLVMModuleRef isolate(const PassEvent *event) {
 
 // An external compiler's dump is read as a program if it is one, and else taken as it is.
 static Program *read_dump(const Artifact *dump) {
-    Artifact known = {.bytes = dump->bytes, .skip_validation = true};
+    const Artifact known = {format_detect(dump->bytes, NULL), dump->bytes, .skip_validation = true};
     Program *program =
-        artifact_detect(dump->bytes, &known.format, NULL) && known.format != FORMAT_TEXT
-            ? artifact_read(&known, NULL)
-            : NULL;
+        known.format && !known.format->is_source ? artifact_read(&known, NULL) : NULL;
     if (!program) {
-        program = program_new(FORMAT_TEXT);
+        program = program_new("dump");
         g_string_append_len(program->preamble, g_bytes_get_data(dump->bytes, NULL),
                             (gssize)g_bytes_get_size(dump->bytes));
     }
@@ -81,7 +78,7 @@ static Program *read_dump(const Artifact *dump) {
 static Program *read_event(const PassEvent *event) {
     if (event->machine)
         return pass_event_machine_code(event);
-    if (event->code->format == FORMAT_TEXT)
+    if (!event->code->format)
         return read_dump(event->code);
     Artifact code = *event->code;
     LLVMModuleRef isolated = isolate(event);
@@ -161,7 +158,7 @@ static void take_preamble(History *history, const Program *program) {
     GString *kept = g_string_new(NULL);
     for (const char *line = program->preamble->str; *line;) {
         const char *end = strchrnul(line, '\n');
-        if (program->format != FORMAT_LLVM || !g_str_has_prefix(line, "declare "))
+        if (program->functions->len == 0 || !g_str_has_prefix(line, "declare "))
             g_string_append_c(g_string_append_len(kept, line, end - line), '\n');
         line = end + (*end == '\n');
     }
@@ -236,33 +233,14 @@ static GBytes *llvm_text(const PassEvent *event) {
     return g_bytes_new_with_free_func(text, strlen(text), (GDestroyNotify)LLVMDisposeMessage, text);
 }
 
-static GBytes *spirv_text(GBytes *module) {
-    size_t size = 0;
-    const uint32_t *words = g_bytes_get_data(module, &size);
-    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
-    spv_text text = NULL;
-    spvBinaryToText(context, words, size / sizeof *words,
-                    SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT,
-                    &text, NULL);
-    GBytes *bytes = text ? g_bytes_new(text->str, text->length) : NULL;
-    spvTextDestroy(text);
-    spvContextDestroy(context);
-    return bytes;
-}
-
 GBytes *pass_event_text(const PassEvent *event, const char **extension) {
-    static const char *const extensions[] = {[FORMAT_SPIRV] = "spv",
-                                             [FORMAT_LLVM] = "ll",
-                                             [FORMAT_ELF] = "o",
-                                             [FORMAT_PTX] = "ptx",
-                                             [FORMAT_TEXT] = "txt"};
     const Artifact *code = event->code;
-    *extension = code ? extensions[code->format] : "mir";
+    *extension = !code ? "mir" : code->format ? code->format->extension : "txt";
     if (!code)
         return event->machine ? machine_text(event) : NULL;
     if (code->module)
         return llvm_text(event);
-    GBytes *assembly = code->format == FORMAT_SPIRV ? spirv_text(code->bytes) : NULL;
-    *extension = assembly ? "spvasm" : *extension;
-    return assembly ? assembly : g_bytes_ref(code->bytes);
+    GBytes *text = code->format && code->format->print ? code->format->print(code) : NULL;
+    *extension = text ? code->format->printed_extension : *extension;
+    return text ? text : g_bytes_ref(code->bytes);
 }

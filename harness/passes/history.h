@@ -1,7 +1,7 @@
 // The code as each pass leaves it, one function at a time.
 #pragma once
 
-#include "compile/observer.h"
+#include "compilers/observer.h"
 
 typedef struct History History;
 

@@ -85,17 +85,16 @@ static void dump_text(Dump *dump, const char *name, char *text) {
     dump_file(dump, name, bytes);
 }
 
-void trace_finish(Trace *trace, const Compilation *compilation, GPtrArray *findings) {
-    const char *path = source_path(compilation->settings->source);
+void trace_finish(Trace *trace, const Compiled *compiled, const char *path, GPtrArray *findings) {
     for (const char *const *pass = trace->only_passes; pass && *pass; pass++) {
-        if (compilation->artifact.bytes && word_index(*pass, strings_vector(trace->seen)) < 0) {
+        if (compiled->artifact.bytes && word_index(*pass, strings_vector(trace->seen)) < 0) {
             g_autofree char *message = word_unknown("pass", *pass, strings_vector(trace->seen));
             findings_add(findings, CHECK_DIRECTIVE, path, 0, "%s", message);
         }
     }
     if (!trace->dump)
         return;
-    dump_text(trace->dump, "log.txt", compilation_log(compilation));
+    dump_text(trace->dump, "log.txt", compiled_log(compiled));
     g_autoptr(GError) error = NULL;
     if (!dump_close(g_steal_pointer(&trace->dump), &error))
         findings_add(findings, CHECK_DUMP, NULL, 0, "the dump is not whole: %s", error->message)

@@ -1,7 +1,7 @@
 // Watches one case's compile for its dump folder, its `passes` golden and its pass times.
 #pragma once
 
-#include "compile/compile.h"
+#include "compilers/observer.h"
 
 typedef struct TraceOptions {
     const char *dump_dir; // the run's dump folder, or NULL
@@ -22,8 +22,8 @@ const Observer *trace_observer(Trace *trace);
 
 // Ends the dump with the log and the index, also after a failed compile. Adds a CHECK_DUMP warning
 // if it could not be written, and a CHECK_DIRECTIVE error for a name in `only_passes` that no pass
-// of a finished compile had.
-void trace_finish(Trace *trace, const Compilation *compilation, GPtrArray *findings);
+// of a finished compile had. `path` is the fixture.
+void trace_finish(Trace *trace, const Compiled *compiled, const char *path, GPtrArray *findings);
 
 // The text of the `passes` golden.
 char *trace_changes(const Trace *trace);

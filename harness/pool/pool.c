@@ -153,7 +153,7 @@ static TaskEnd release(Worker *worker) {
                          (double)(g_get_monotonic_time() - worker->started) / G_USEC_PER_SEC};
 }
 
-static void bury(Worker *worker, bool timed_out, const PoolClient *client) {
+static void end_worker(Worker *worker, bool timed_out, const PoolClient *client) {
     TaskEnd end = release(worker);
     const int status = end_process(worker);
     end.end = timed_out             ? PROCESS_TIMED_OUT
@@ -173,7 +173,7 @@ static bool collect(Pool *pool, uint32_t number, const PoolClient *client, GErro
     g_autoptr(GString) reply = g_string_new(NULL);
     Header header;
     if (!message_receive(worker->channel, &header, reply)) {
-        bury(worker, false, client);
+        end_worker(worker, false, client);
         return true;
     }
     TaskEnd end = release(worker);
@@ -214,7 +214,7 @@ bool pool_run(Pool *pool, const PoolClient *client, GError **error) {
             if (waits[i].revents && !collect(pool, i, client, error))
                 return false;
             if (!waits[i].revents && waits[i].fd >= 0 && now > pool->workers[i].deadline)
-                bury(&pool->workers[i], true, client);
+                end_worker(&pool->workers[i], true, client);
         }
     }
     return true;

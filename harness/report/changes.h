@@ -1,7 +1,7 @@
 // What a run's golden differences add up to, for every reporter that sums them up.
 #pragma once
 
-#include "check/result.h"
+#include "model/result.h"
 
 // The weightiest thing that differs from a case's goldens.
 typedef enum Change {

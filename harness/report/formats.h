@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "check/result.h"
+#include "model/result.h"
 
 typedef struct Report {
     FILE *out;

@@ -2,7 +2,7 @@
 // the script puts on the page as text.
 #include "report/html.h"
 
-#include "check/listing.h"
+#include "build/listing.h"
 #include "report/changes.h"
 #include "report/formats.h"
 

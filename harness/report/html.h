@@ -1,8 +1,8 @@
 // One program beside its source, in the page that the HTML report uses.
 #pragma once
 
-#include "artifact/locator.h"
 #include "base/error.h"
+#include "source/locator.h"
 
 // Writes the page to `path`, or to standard output for "-". `title` names the artifact. `findings`
 // stand on their lines, and may be NULL. Failures are ERROR_MACHINE.

@@ -1,7 +1,7 @@
 // The findings of a run, with those that many cases share as one.
 #pragma once
 
-#include "check/result.h"
+#include "model/result.h"
 
 // Borrows from the run.
 typedef struct SharedFinding {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "check/result.h"
+#include "model/result.h"
 
 typedef struct Terminal {
     FILE *stream;

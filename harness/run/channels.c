@@ -41,14 +41,14 @@ uint32_t channels_read(void) {
     return channels;
 }
 
-char *channels_text(uint32_t channels, const char *id, const Compilation *compilation) {
+char *channels_text(uint32_t channels, const char *id, const Compiled *compiled) {
     GString *text = g_string_new(NULL);
     if (channels & (CHANNEL_PROGRAM | CHANNEL_COMMANDS))
         g_string_append_printf(text, "==> %s <==\n", id);
-    for (guint i = 0; channels & CHANNEL_COMMANDS && i < compilation->commands->len; i++)
-        g_string_append_printf(text, "%s\n", (const char *)compilation->commands->pdata[i]);
+    for (guint i = 0; channels & CHANNEL_COMMANDS && i < compiled->commands->len; i++)
+        g_string_append_printf(text, "%s\n", (const char *)compiled->commands->pdata[i]);
     for (Stage stage = 0; channels & CHANNEL_PROGRAM && stage < STAGE_TOTAL; stage++) {
-        g_autofree char *log = g_strchomp(g_strdup(compilation->logs[stage]->str));
+        g_autofree char *log = g_strchomp(g_strdup(compiled->logs[stage]->str));
         g_string_append_printf(text, "%s:%s%s\n", stage_names[stage], *log ? "\n" : " no messages",
                                log);
     }

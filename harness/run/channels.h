@@ -1,7 +1,7 @@
 // KARAT_DEBUG: a list of channels to standard error.
 #pragma once
 
-#include "compile/compile.h"
+#include "compilers/compiled.h"
 
 typedef enum Channel {
     CHANNEL_PROGRAM = 1 << 0,
@@ -14,6 +14,6 @@ typedef enum Channel {
 uint32_t channels_read(void);
 
 // What the channels say of one case; "" if nothing.
-char *channels_text(uint32_t channels, const char *id, const Compilation *compilation);
+char *channels_text(uint32_t channels, const char *id, const Compiled *compiled);
 // Prints that text, in one piece. It may be NULL.
 void channels_print(const char *text);

@@ -5,8 +5,8 @@
 #include "base/bounds.h"
 #include "base/diff.h"
 #include "base/files.h"
+#include "golden/toolchain.h"
 #include "run/state.h"
-#include "run/toolchain.h"
 
 enum { CONTEXT_LINES = 3 };
 

@@ -2,7 +2,7 @@
 // and `accept.patch`, which `git apply` takes.
 #pragma once
 
-#include "check/result.h"
+#include "model/result.h"
 #include "suite/config.h"
 
 typedef struct FailedOutputs {

@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "check/verdict.h"
+#include "golden/toolchain.h"
 #include "run/channels.h"
-#include "run/toolchain.h"
 
 typedef struct Progress {
     Session *session;
@@ -22,14 +22,13 @@ static json_t *check_case(void *data, const Case *test) {
     g_autoptr(CaseResult) result = checker_check(&session->checker, test, &build);
     json_t *reply = case_result_to_json(result, true);
     if (session->options.channels) {
-        g_autofree char *text =
-            channels_text(session->options.channels, test->id, build->compilation);
+        g_autofree char *text = channels_text(session->options.channels, test->id, build->compiled);
         json_object_set_new(reply, "channels", json_text(text));
     }
     if (session->dependencies) {
-        if (!build->compilation->artifact.bytes)
-            strings_add_once(build->compilation->dependencies, ANY_FILE);
-        g_autofree char *list = strings_join(build->compilation->dependencies, "\n");
+        if (!build->compiled->artifact.bytes)
+            strings_add_once(build->compiled->dependencies, ANY_FILE);
+        g_autofree char *list = strings_join(build->compiled->dependencies, "\n");
         json_object_set_new(reply, "dependencies", json_text(list));
     }
     return reply;
@@ -42,22 +41,23 @@ static void forget(void *data) {
 Session *session_new(const Config *config, const SessionOptions *options, Terminal *terminal) {
     Session *session = g_new(Session, 1);
     *session = (Session){config, *options, terminal, .checker = {.options = options->check}};
-    session->crew = crew_new(config, &(CrewOptions){
-                                         .workers = options->workers,
-                                         .timeout_seconds = options->check.build.timeout_seconds,
-                                         .memory_mebibytes = options->memory_mebibytes,
-                                         .repeats = options->check.repeat,
-                                         .may_stop = options->fail_fast,
-                                         .work = check_case,
-                                         .forget = forget,
-                                         .data = session,
-                                     });
+    session->workers =
+        workers_new(config, &(WorkerOptions){
+                                .workers = options->workers,
+                                .timeout_seconds = options->check.build.timeout_seconds,
+                                .memory_mebibytes = options->memory_mebibytes,
+                                .repeats = options->check.repeat,
+                                .may_stop = options->fail_fast,
+                                .work = check_case,
+                                .forget = forget,
+                                .data = session,
+                            });
     return session;
 }
 
 void session_free(Session *session) {
     terminal_clear_progress(session->terminal);
-    crew_free(session->crew);
+    workers_free(session->workers);
     g_clear_pointer(&session->dependencies, g_hash_table_unref);
     g_free(session);
 }
@@ -82,7 +82,7 @@ static CaseResult *result_of(const CaseEnd *end) {
     if (error)
         findings_add(end->findings, CHECK_CRASH, NULL, 0, "a worker's reply: %s", error->message);
     result = verdict_begin(end->test);
-    verdict_apply_known_bugs(end->test, 0, end->findings);
+    verdict_apply_known_bugs(case_settings(end->test), 0, end->findings);
     verdict_conclude(result, end->findings, end->test->fixture->config->root);
     return result;
 }
@@ -109,7 +109,7 @@ static bool case_done(void *data, const CaseEnd *end) {
     return add_result(progress, result);
 }
 
-static RunResult *start_result(const Config *config, const Agenda *agenda) {
+static RunResult *start_result(const Config *config, const ShardPlan *shard_plan) {
     RunResult *run = run_result_new();
     g_autofree char *here = g_get_current_dir();
     g_autofree char *way = path_relative(config->root, here);
@@ -117,32 +117,32 @@ static RunResult *start_result(const Config *config, const Agenda *agenda) {
         g_free(run->suite_prefix);
         run->suite_prefix = g_strconcat(way, g_str_has_suffix(way, "/") ? "" : "/", NULL);
     }
-    run->shard = agenda->shard.index;
-    run->shard_count = agenda->shard.count;
-    run->selected = agenda->selected;
-    run->selection = g_strdup(agenda->selection);
+    run->shard = shard_plan->shard.index;
+    run->shard_count = shard_plan->shard.count;
+    run->selected = shard_plan->selected;
+    run->selection = g_strdup(shard_plan->selection);
     return run;
 }
 
-RunResult *session_run(Session *session, Agenda *agenda, ResultHook hook, void *data,
+RunResult *session_run(Session *session, ShardPlan *shard_plan, ResultHook hook, void *data,
                        GError **error) {
     const Config *config = session->config;
     const gint64 started = g_get_monotonic_time();
-    g_autoptr(RunResult) run = start_result(config, agenda);
+    g_autoptr(RunResult) run = start_result(config, shard_plan);
     if (session->options.check.compare_goldens &&
         !toolchain_read(config, &run->golden_toolchain, error))
         return NULL;
     g_autoptr(GError) unmeasured = NULL;
-    toolchain_measure(run->toolchain, config, agenda->cases, &unmeasured);
-    Progress progress = {session, run, agenda->cases->len + agenda->failures->len, .hook = hook,
-                         .data = data};
+    toolchain_measure(run->toolchain, config, shard_plan->cases, &unmeasured);
+    Progress progress = {session, run, shard_plan->cases->len + shard_plan->failures->len,
+                         .hook = hook, .data = data};
     bool goes_on = true;
-    while (agenda->failures->len > 0)
-        goes_on = add_result(&progress,
-                             g_ptr_array_steal_index(agenda->failures, agenda->failures->len - 1));
+    while (shard_plan->failures->len > 0)
+        goes_on = add_result(&progress, g_ptr_array_steal_index(shard_plan->failures,
+                                                                shard_plan->failures->len - 1));
     g_autoptr(GError) unstarted = NULL;
     if (goes_on)
-        crew_run(session->crew, agenda->cases, case_done, &progress, &unstarted);
+        workers_run(session->workers, shard_plan->cases, case_done, &progress, &unstarted);
     terminal_clear_progress(session->terminal);
     run_result_sort(run);
     run->not_run = progress.total - run->cases->len;

@@ -1,10 +1,10 @@
-// Checking an agenda's cases on warm workers, as often as asked.
+// Checking a shard's cases on warm workers, as often as asked.
 #pragma once
 
 #include "check/checker.h"
 #include "report/terminal.h"
-#include "run/agenda.h"
-#include "run/crew.h"
+#include "run/shard_plan.h"
+#include "run/workers.h"
 
 // Among the dependencies of a case that did not compile, perhaps for want of a file.
 #define ANY_FILE "*"
@@ -22,7 +22,7 @@ typedef struct Session {
     SessionOptions options;
     Terminal *terminal;
     Checker checker; // used in the workers
-    Crew *crew;
+    Workers *workers;
     // If not NULL, gets the files that each case read besides its fixture: id ->
     // GStrv.
     GHashTable *dependencies;
@@ -36,6 +36,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 // Sees each result before it joins the run, and may change it. An error ends the run.
 typedef bool (*ResultHook)(void *data, CaseResult *result, GError **error);
 
-// Takes the agenda's failures over. With an error there may still be a result, of what did run.
-RunResult *session_run(Session *session, Agenda *agenda, ResultHook hook, void *data,
+// Takes the plan's failures over. With an error there may still be a result, of what did run.
+RunResult *session_run(Session *session, ShardPlan *shard_plan, ResultHook hook, void *data,
                        GError **error);

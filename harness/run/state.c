@@ -21,7 +21,7 @@ bool state_prepare(const Config *config, GError **error) {
 
 GHashTable *state_failed_ids(const Config *config) {
     g_autofree char *path = state_path(config, failed_name);
-    g_autofree char *text = text_read(path, MAX_ARTIFACT_BYTES, "a list", NULL);
+    g_autofree char *text = file_read_text(path, MAX_ARTIFACT_BYTES, "a list", NULL);
     GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char *rest = text;
     for (const char *id; (id = strsep(&rest, "\n"));)

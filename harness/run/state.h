@@ -1,7 +1,7 @@
 // The folder `.karat`, where a run leaves what the next command may want. Git ignores it.
 #pragma once
 
-#include "check/result.h"
+#include "model/result.h"
 #include "suite/config.h"
 
 // The absolute path of a file or folder in it.

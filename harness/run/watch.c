@@ -5,9 +5,9 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "golden/stale.h"
 #include "pool/pool.h"
 #include "run/session.h"
-#include "run/stale.h"
 
 enum { PAUSE_MILLISECONDS = 150 };
 
@@ -132,16 +132,16 @@ static bool is_touched(const Watch *watch, const Case *test) {
         g_autofree char *golden = case_golden_path(test, kind);
         touched = g_hash_table_contains(watch->changed, golden);
     }
-    const ExternalCompiler *compiler = case_compiler(test);
+    const ExternalCompiler *compiler = test->compiler->external;
     g_autofree char *program = compiler ? program_of(config, compiler) : NULL;
     return touched || (program && g_hash_table_contains(watch->changed, program));
 }
 
-void watch_narrow(const Watch *watch, Agenda *agenda) {
+void watch_narrow(const Watch *watch, ShardPlan *shard_plan) {
     guint kept = 0;
-    for (guint i = 0; i < agenda->cases->len; i++)
-        if (is_touched(watch, agenda->cases->pdata[i]))
-            agenda->cases->pdata[kept++] = agenda->cases->pdata[i];
-    g_ptr_array_set_size(agenda->cases, (gint)kept);
-    agenda->whole = false;
+    for (guint i = 0; i < shard_plan->cases->len; i++)
+        if (is_touched(watch, shard_plan->cases->pdata[i]))
+            shard_plan->cases->pdata[kept++] = shard_plan->cases->pdata[i];
+    g_ptr_array_set_size(shard_plan->cases, (gint)kept);
+    shard_plan->whole = false;
 }

@@ -15,7 +15,7 @@ struct Source {
     char *path;
     GBytes *bytes;
     char *text;
-    bool assembly;
+    const Language *language;
     GStringChunk *strings;
     GArray *lines; // of Line
     GArray *marks; // of LineMark
@@ -23,7 +23,7 @@ struct Source {
 
 // What one line leaves open for the next.
 typedef struct Scanner {
-    bool assembly;
+    const Language *language;
     bool in_block_comment;
     char quote;
     GString *code;
@@ -47,18 +47,24 @@ static bool is_word_character(char character) {
 
 // Returns where the code goes on. A comment parts two words; elsewhere it is as if never written.
 static const char *skip_block_comment(Scanner *scanner, const char *at) {
-    const char *end = strstr(at, "*/");
+    const char *end = strstr(at, scanner->language->comment_close);
     scanner->in_block_comment = !end;
     if (!end)
         return at + strlen(at);
     const GString *code = scanner->code;
-    if (code->len > 0 && is_word_character(code->str[code->len - 1]) && is_word_character(end[2]))
+    end += strlen(scanner->language->comment_close);
+    if (code->len > 0 && is_word_character(code->str[code->len - 1]) && is_word_character(*end))
         source_append_code(scanner->code, ' ');
-    return end + 2;
+    return end;
+}
+
+static bool starts_with(const char *at, const char *marker) {
+    return marker && *at == *marker && g_str_has_prefix(at, marker);
 }
 
 // Leaves the line's code in the scanner, and returns its last comment.
 static const char *scan_line(Scanner *scanner, const char *text) {
+    const Language *language = scanner->language;
     const char *comment = scanner->in_block_comment ? text : NULL;
     const char *at = scanner->in_block_comment ? skip_block_comment(scanner, text) : text;
     while (*at) {
@@ -67,19 +73,18 @@ static const char *scan_line(Scanner *scanner, const char *text) {
                 source_append_code(scanner->code, *at++);
             else if (*at == scanner->quote)
                 scanner->quote = '\0';
-        } else if (scanner->assembly ? *at == ';' : at[0] == '/' && at[1] == '/') {
+        } else if (starts_with(at, language->comment)) {
             return at;
-        } else if (!scanner->assembly && at[0] == '/' && at[1] == '*') {
+        } else if (starts_with(at, language->comment_open)) {
             comment = at;
-            at = skip_block_comment(scanner, at + 2);
+            at = skip_block_comment(scanner, at + strlen(language->comment_open));
             continue;
-        } else if (*at == '"' || (*at == '\'' && !scanner->assembly)) {
+        } else if (strchr(language->quotes, *at)) {
             scanner->quote = *at;
         }
         source_append_code(scanner->code, *at++);
     }
-    // Only SPIR-V assembly has strings of several lines.
-    if (!scanner->assembly)
+    if (!language->literals_span_lines)
         scanner->quote = '\0';
     return comment;
 }
@@ -105,7 +110,7 @@ static void note_line_mark(Source *source, const char *code) {
 
 static void split_lines(Source *source) {
     g_autoptr(GString) code = g_string_new(NULL);
-    Scanner scanner = {.assembly = source->assembly, .code = code};
+    Scanner scanner = {.language = source->language, .code = code};
     for (const char *at = source->text; *at;) {
         const size_t length = strcspn(at, "\n");
         Line line = {.text = g_string_chunk_insert_len(source->strings, at, (gssize)length)};
@@ -118,7 +123,8 @@ static void split_lines(Source *source) {
     }
 }
 
-static Source *source_new(const char *path, GBytes *bytes, GError **error) {
+static Source *source_new(const char *path, const Language *language, GBytes *bytes,
+                          GError **error) {
     g_autofree char *text =
         text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
     if (!text)
@@ -128,12 +134,11 @@ static Source *source_new(const char *path, GBytes *bytes, GError **error) {
                   path);
         return NULL;
     }
-    const char *extension = path_extension(path);
     Source *source = g_new(Source, 1);
     *source = (Source){
         .path = g_strdup(path),
         .bytes = g_bytes_ref(bytes),
-        .assembly = word_equal(extension, "ll") || word_equal(extension, "spvasm"),
+        .language = language ? language : language_of(NULL, path),
         .strings = g_string_chunk_new(strlen(text) + 1),
         .lines = g_array_new(FALSE, FALSE, sizeof(Line)),
         .marks = g_array_new(FALSE, FALSE, sizeof(LineMark)),
@@ -143,15 +148,16 @@ static Source *source_new(const char *path, GBytes *bytes, GError **error) {
     return source;
 }
 
-Source *source_load(const char *path, GError **error) {
+Source *source_load(const char *path, const Language *language, GError **error) {
     g_autoptr(GBytes) bytes = file_read(path, MAX_SOURCE_BYTES, "a source", error);
-    return bytes ? source_new(path, bytes, error) : NULL;
+    return bytes ? source_new(path, language, bytes, error) : NULL;
 }
 
-Source *source_from_text(const char *path, const char *text, size_t size, GError **error) {
+Source *source_from_text(const char *path, const Language *language, const char *text, size_t size,
+                         GError **error) {
     GString *copy = g_string_new_len(text, (gssize)size);
     g_autoptr(GBytes) bytes = g_string_free_to_bytes(copy);
-    return source_new(path, bytes, error);
+    return source_new(path, language, bytes, error);
 }
 
 void source_forget_text(Source *source) {
@@ -180,8 +186,8 @@ const char *source_text(const Source *source) {
     return source->text;
 }
 
-bool source_is_assembly(const Source *source) {
-    return source->assembly;
+const Language *source_language(const Source *source) {
+    return source->language;
 }
 
 uint32_t source_line_count(const Source *source) {

@@ -4,13 +4,16 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "source/language.h"
 
 typedef struct Source Source;
 
-// Reads a file, within the limit for a source. Comments start with ";" in `.ll` and `.spvasm`.
-Source *source_load(const char *path, GError **error);
+// Reads a file, within the limit for a source. With no `language`, the built-in one of its
+// extension.
+Source *source_load(const char *path, const Language *language, GError **error);
 // The same for text from elsewhere, such as a module's embedded source.
-Source *source_from_text(const char *path, const char *text, size_t size, GError **error);
+Source *source_from_text(const char *path, const Language *language, const char *text, size_t size,
+                         GError **error);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
@@ -22,8 +25,7 @@ const char *source_path(const Source *source);
 GBytes *source_bytes(const Source *source);
 // The whole text, as text_decode gives it.
 const char *source_text(const Source *source);
-// Whether comments start with ";".
-bool source_is_assembly(const Source *source);
+const Language *source_language(const Source *source);
 uint32_t source_line_count(const Source *source);
 
 // Lines count from 1. Out of range, each of these gives "".

@@ -2,9 +2,10 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "compilers/compiler.h"
+#include "directive/words.h"
 #include "suite/config_compilers.h"
 #include "suite/scope.h"
-#include "suite/words.h"
 
 static void override_free(void *data) {
     Override *override = data;
@@ -37,6 +38,7 @@ void config_free(Config *config) {
     g_ptr_array_unref(config->normalizers);
     g_ptr_array_unref(config->devices);
     g_ptr_array_unref(config->compilers);
+    g_ptr_array_unref(config->languages);
     g_free(config);
 }
 
@@ -60,10 +62,8 @@ static void add_unquoted_directives(Config *config, YamlFile *file, const yaml_n
         const bool lost_quotes = entry->value->type == YAML_SCALAR_NODE &&
                                  entry->value->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
         const int id = word_index(entry->key, directive_names);
-        const char *quote = lost_quotes && id >= DIRECTIVE_MAPS && id <= DIRECTIVE_ERROR &&
-                                    id != DIRECTIVE_FILECHECK
-                                ? "\""
-                                : "";
+        const char *quote =
+            lost_quotes && id >= 0 && directive_is_quoted((DirectiveId)id) ? "\"" : "";
         g_autofree char *text = g_strconcat(entry->key, ": ", quote, value, quote, NULL);
         add_directive(config, file, entry->key_node, text);
     }
@@ -109,12 +109,13 @@ static void read_normalizer(Config *config, YamlFile *file, const yaml_node_t *n
     }
     Normalizer *normalizer = g_new0(Normalizer, 1);
     g_ptr_array_add(config->normalizers, normalizer);
+    normalizer->origin = (Origin){config->path, yaml_file_line(node)};
     normalizer->replacement = g_strdup(replacement ? replacement : "");
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) kinds = yaml_file_texts(file, values[0]);
     for (guint i = 0; i < kinds->len && !error; i++) {
-        const int kind = words_choose("kind", kinds->pdata[i], output_names, &error);
-        normalizer->kinds |= kind < 0 ? 0 : 1U << kind;
+        const int kind = word_choose("kind", kinds->pdata[i], output_names, &error);
+        normalizer->kinds |= kind < 0 ? 0 : output_bit((OutputKind)kind);
     }
     if (kinds->len == 0)
         normalizer->kinds = UINT32_MAX;
@@ -144,6 +145,23 @@ static void read_device(Config *config, YamlFile *file, const YamlEntry *named) 
     }
 }
 
+static void read_language(Config *config, YamlFile *file, const YamlEntry *named) {
+    const yaml_node_t *values[2];
+    yaml_file_fields(file, named->value, (const char *const[]){"extensions", "comment", NULL},
+                     values);
+    g_autoptr(GPtrArray) extensions = config_read_extensions(file, values[0]);
+    const char *text = yaml_file_text(file, values[1]);
+    g_autofree char *comment = g_strstrip(g_strdup(text ? text : ""));
+    if (extensions->len == 0 || !*comment)
+        yaml_file_fail(file, named->key_node,
+                       "the language '%s' needs `extensions` and `comment`, whose marker is best "
+                       "put in quotes",
+                       named->key);
+    else
+        g_ptr_array_add(config->languages,
+                        language_new(named->key, strings_vector(extensions), comment));
+}
+
 static void read_folder(const Config *config, YamlFile *file, const yaml_node_t *node,
                         char **folder) {
     const char *text = yaml_file_text(file, node);
@@ -161,7 +179,7 @@ static void check_names_and_tags(const Config *config, YamlFile *file) {
         g_ptr_array_add(layers, ((Override *)config->overrides->pdata[i])->directives);
     g_autoptr(GPtrArray) findings = findings_new();
     for (guint i = 0; i < layers->len; i++)
-        scope_check_words(config, layers, layers->pdata[i], findings);
+        config_check_names(config, layers, layers->pdata[i], findings);
     if (findings->len > 0) {
         const Finding *first = findings->pdata[0];
         yaml_file_fail(file, &(yaml_node_t){.start_mark.line = first->line - 1}, "%s",
@@ -170,9 +188,21 @@ static void check_names_and_tags(const Config *config, YamlFile *file) {
 }
 
 static void read_suite(Config *config, YamlFile *file, const yaml_node_t *root) {
-    enum { FIXTURES, GOLDEN, DUMP_DIR, DEFAULTS, OVERRIDES, NORMALIZE, DEVICES, COMPILERS, TOTAL };
-    static const char *const keys[] = {"fixtures",  "golden",  "dump_dir",  "defaults", "overrides",
-                                       "normalize", "devices", "compilers", NULL};
+    enum {
+        FIXTURES,
+        GOLDEN,
+        DUMP_DIR,
+        DEFAULTS,
+        OVERRIDES,
+        NORMALIZE,
+        DEVICES,
+        COMPILERS,
+        LANGUAGES,
+        TOTAL
+    };
+    static const char *const keys[] = {"fixtures",  "golden",    "dump_dir", "defaults",
+                                       "overrides", "normalize", "devices",  "compilers",
+                                       "languages", NULL};
     const yaml_node_t *values[TOTAL];
     yaml_file_fields(file, root, keys, values);
     read_folder(config, file, values[FIXTURES], &config->fixtures);
@@ -193,6 +223,9 @@ static void read_suite(Config *config, YamlFile *file, const yaml_node_t *root) 
         read_device(config, file, &g_array_index(devices, YamlEntry, i));
     g_ptr_array_unref(config->compilers);
     config->compilers = config_read_compilers(file, values[COMPILERS]);
+    g_autoptr(GArray) own_languages = yaml_file_entries(file, values[LANGUAGES]);
+    for (guint i = 0; i < own_languages->len; i++)
+        read_language(config, file, &g_array_index(own_languages, YamlEntry, i));
     check_names_and_tags(config, file);
 }
 
@@ -219,6 +252,7 @@ Config *config_empty(const char *root) {
     config->normalizers = g_ptr_array_new_with_free_func(normalizer_free);
     config->devices = g_ptr_array_new_with_free_func(named_device_free);
     config->compilers = g_ptr_array_new();
+    config->languages = g_ptr_array_new_with_free_func((GDestroyNotify)language_free);
     return config;
 }
 
@@ -245,14 +279,14 @@ Config *config_load(const char *folder, GError **error) {
     return yaml_file_close(&file, error) ? g_steal_pointer(&config) : NULL;
 }
 
-// NamedDevice and ExternalCompiler both start with their name. `own` is the name of index -1.
+// A NamedDevice and an ExternalCompiler both start with their name. `own` is the name of index -1.
 static bool find_named(const GPtrArray *items, const char *what, const char *own, const char *name,
                        const void **found, GError **error) {
     g_autofree const char **names = g_new0(const char *, items->len + 2);
     names[0] = own;
     for (guint i = 0; i < items->len; i++)
         names[i + 1] = *(char **)items->pdata[i];
-    const int index = words_choose(what, name, names, error);
+    const int index = word_choose(what, name, names, error);
     *found = index > 0 ? items->pdata[index - 1] : NULL;
     return index >= 0;
 }
@@ -272,21 +306,42 @@ bool config_apply_device(const Config *config, const char *name, Device *device,
     return true;
 }
 
-bool config_find_compiler(const Config *config, const char *name, const ExternalCompiler **compiler,
-                          GError **error) {
+const Compiler *config_compiler_named(const Config *config, const char *name,
+                                      const Language *language) {
     const void *found = NULL;
-    const bool known = find_named(config->compilers, "compiler", "builtin", name, &found, error);
-    *compiler = found;
-    return known;
+    if (!find_named(config->compilers, "compiler", "builtin", name, &found, NULL))
+        return NULL;
+    return found ? &((const ExternalCompiler *)found)->row : compiler_builtin(language->compiler);
 }
 
-const ExternalCompiler *config_compiler_for(const Config *config, const char *path) {
+const Compiler *config_compiler_for(const Config *config, const char *path,
+                                    const Language *language) {
     for (guint i = 0; i < config->compilers->len; i++) {
         const ExternalCompiler *compiler = config->compilers->pdata[i];
         if (word_index(path_extension(path), strings_vector(compiler->extensions)) >= 0)
-            return compiler;
+            return &compiler->row;
     }
-    return NULL;
+    return compiler_builtin(language->compiler);
+}
+
+static bool check_name(const Config *config, const Directive *directive, GError **error) {
+    const void *found = NULL;
+    if (directive->id == DIRECTIVE_COMPILER)
+        return find_named(config->compilers, "compiler", "builtin", directive->value.name, &found,
+                          error);
+    return directive->id != DIRECTIVE_DEVICE ||
+           find_named(config->devices, "device", "offline", directive->value.name, &found, error);
+}
+
+void config_check_names(const Config *config, const GPtrArray *layers, const GPtrArray *directives,
+                        GPtrArray *findings) {
+    for (guint i = 0; i < directives->len; i++) {
+        const Directive *directive = directives->pdata[i];
+        g_autoptr(GError) error = NULL;
+        if (!scope_check_tags(directive, layers, &error) || !check_name(config, directive, &error))
+            findings_add(findings, CHECK_DIRECTIVE, directive->origin.file, directive->origin.line,
+                         "%s", error->message);
+    }
 }
 
 bool override_matches(const Config *config, const Override *override, const char *fixture) {

@@ -1,17 +1,10 @@
 // A suite: its folders and what its `karat.yaml` says.
 #pragma once
 
-#include "suite/directive.h"
+#include "compilers/external/external.h"
+#include "directive/directive.h"
 
 #define CONFIG_NAME "karat.yaml"
-
-typedef enum Tool {
-    TOOL_LLVM,
-    TOOL_CLANG,
-    TOOL_GLSLANG,
-    TOOL_SPIRV_TOOLS,
-    TOOL_TOTAL,
-} Tool;
 
 // Directives for the fixtures whose names match. `defaults` is one whose pattern is "*".
 typedef struct Override {
@@ -19,12 +12,6 @@ typedef struct Override {
     uint32_t line;
     GPtrArray *directives;
 } Override;
-
-typedef struct Normalizer {
-    uint32_t kinds; // bit (1 << OutputKind)
-    GRegex *pattern;
-    char *replacement;
-} Normalizer;
 
 typedef struct NamedDevice {
     char *name;
@@ -37,12 +24,12 @@ typedef struct Config {
     char *path; // of `karat.yaml`, whether or not it exists
     char *fixtures;
     char *golden;
-    char *dump_dir;                   // absolute, or NULL
-    GPtrArray *overrides;             // of Override; a later one wins
-    GPtrArray *normalizers;           // of Normalizer
-    GPtrArray *devices;               // of NamedDevice
-    GPtrArray *compilers;             // of ExternalCompiler
-    uint32_t tool_majors[TOOL_TOTAL]; // for tags such as `llvm-22`; the caller fills them in
+    char *dump_dir;         // absolute, or NULL
+    GPtrArray *overrides;   // of Override; a later one wins
+    GPtrArray *normalizers; // of Normalizer
+    GPtrArray *devices;     // of NamedDevice
+    GPtrArray *compilers;   // of ExternalCompiler
+    GPtrArray *languages;   // of Language
 } Config;
 
 // The suite of the nearest `karat.yaml` from `folder` up; with none, of `folder` itself. A fault in
@@ -56,12 +43,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 // Applies a named device's overrides. "offline" has none. An unknown name is ERROR_INPUT.
 bool config_apply_device(const Config *config, const char *name, Device *device, GError **error);
 
-// The compiler of that name; NULL for "builtin". An unknown name is ERROR_INPUT.
-bool config_find_compiler(const Config *config, const char *name, const ExternalCompiler **compiler,
-                          GError **error);
+// The suite's compiler of that name, or for "builtin" the language's own. NULL if there is none.
+const Compiler *config_compiler_named(const Config *config, const char *name,
+                                      const Language *language);
 
-// The first compiler that claims the file's extension, or NULL.
-const ExternalCompiler *config_compiler_for(const Config *config, const char *path);
+// The first of the suite's compilers that claims the file's extension, else the language's own.
+// NULL if there is none.
+const Compiler *config_compiler_for(const Config *config, const char *path,
+                                    const Language *language);
+
+// Adds a CHECK_DIRECTIVE error for each unknown tag, device or compiler in `directives`. `layers`
+// are the arrays of Directive that declare the variants.
+void config_check_names(const Config *config, const GPtrArray *layers, const GPtrArray *directives,
+                        GPtrArray *findings);
 
 // Whether the pattern matches the fixture's name, or its path from the suite's folder.
 bool override_matches(const Config *config, const Override *override, const char *fixture);

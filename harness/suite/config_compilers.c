@@ -1,13 +1,13 @@
 #include "suite/config_compilers.h"
 
 #include "base/text.h"
-#include "suite/placeholders.h"
-#include "suite/settings.h"
-#include "suite/words.h"
+#include "compilers/external/external.h"
+#include "compilers/external/placeholders.h"
+#include "directive/words.h"
 
 static void compiler_free(void *data) {
     ExternalCompiler *compiler = data;
-    g_free(compiler->name);
+    g_free((char *)compiler->row.name);
     g_clear_pointer(&compiler->command, g_ptr_array_unref);
     g_clear_pointer(&compiler->extensions, g_ptr_array_unref);
     g_clear_pointer(&compiler->version, g_ptr_array_unref);
@@ -56,7 +56,7 @@ static GPtrArray *read_environment(YamlFile *file, const yaml_node_t *node) {
     return environment;
 }
 
-static GPtrArray *read_extensions(YamlFile *file, const yaml_node_t *node) {
+GPtrArray *config_read_extensions(YamlFile *file, const yaml_node_t *node) {
     g_autoptr(GPtrArray) texts = yaml_file_texts(file, node);
     g_autofree char *list = strings_join(texts, " ");
     g_autoptr(GPtrArray) words = words_split(list, NULL);
@@ -75,9 +75,8 @@ static ExternalCompiler *read_compiler(YamlFile *file, const YamlEntry *entry) {
     const yaml_node_t *values[KEY_TOTAL];
     yaml_file_fields(file, entry->value, keys, values);
     ExternalCompiler *compiler = g_new0(ExternalCompiler, 1);
-    compiler->name = g_strdup(entry->key);
     compiler->command = read_command(file, values[COMMAND]);
-    compiler->extensions = read_extensions(file, values[EXTENSIONS]);
+    compiler->extensions = config_read_extensions(file, values[EXTENSIONS]);
     compiler->version = read_command(file, values[VERSION]);
     compiler->validate = read_command(file, values[VALIDATE]);
     compiler->environment = read_environment(file, values[ENV]);
@@ -86,11 +85,15 @@ static ExternalCompiler *read_compiler(YamlFile *file, const YamlEntry *entry) {
 
     const char *output = yaml_file_text(file, values[OUTPUT]);
     g_autoptr(GError) error = NULL;
-    const int format = output ? words_choose("output", output, format_names, &error) : 0;
+    compiler->row = (Compiler){
+        .name = g_strdup(entry->key),
+        .output = output ? format_named(output, &error) : NULL,
+        .compile = external_compile,
+        .version = compiler->version ? external_version : NULL,
+        .external = compiler,
+    };
     if (error)
         yaml_file_fail(file, values[OUTPUT], "%s", error->message);
-    else
-        compiler->output = (Format)format;
     if (!compiler->command || !output)
         yaml_file_fail(file, entry->key_node, "the compiler '%s' needs `command` and `output`",
                        entry->key);

@@ -2,75 +2,35 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "compilers/compiler.h"
+#include "directive/reader.h"
 #include "suite/matrix.h"
-#include "suite/scope.h"
 
-Language language_of(const char *path) {
-    static const char *const extensions[] = {"comp", "hlsl", "spvasm", "cl", "ll", NULL};
-    const int language = word_index(path_extension(path), extensions);
-    return language < 0 ? LANGUAGE_OTHER : (Language)language;
-}
-
-static bool code_has(const Source *source, const char *text) {
-    for (uint32_t line = 1; line <= source_line_count(source); line++)
-        if (strstr(source_line_code(source, line), text))
-            return true;
-    return false;
-}
-
-// The first quoted text after `key`, or NULL.
-static char *quoted_after(const Source *source, const char *key) {
-    for (uint32_t line = 1; line <= source_line_count(source); line++) {
-        const char *at = strstr(source_line_code(source, line), key);
-        const char *quote = at ? strchr(at + strlen(key), '"') : NULL;
-        if (quote)
-            return g_strndup(quote + 1, strcspn(quote + 1, "\""));
-    }
-    return NULL;
-}
-
-// The matrix needs these before any compiler has read the module.
 static void read_module_header(Fixture *fixture) {
-    const Source *source = fixture->source;
-    if (fixture->language == LANGUAGE_SPIRV_ASSEMBLY) {
-        fixture->module_debug = code_has(source, "NonSemantic.Shader.DebugInfo") ? DEBUG_FULL
-                                : code_has(source, "OpLine ")                    ? DEBUG_LINES
-                                                                                 : DEBUG_NONE;
-    } else if (fixture->language == LANGUAGE_LLVM) {
-        fixture->module_debug = code_has(source, "FullDebug")        ? DEBUG_FULL
-                                : code_has(source, "!DICompileUnit") ? DEBUG_LINES
-                                                                     : DEBUG_NONE;
-        g_autofree char *triple = quoted_after(source, "target triple");
-        g_autofree char *cpu = quoted_after(source, "\"target-cpu\"");
-        for (size_t i = 0; triple && targets[i] && !fixture->module_arch; i++)
-            if ((fixture->module_arch = g_strdup(targets[i]->arch_of_module(triple, cpu))))
-                fixture->module_target = targets[i];
-    }
-}
-
-static bool needs_a_program(const Directive *directive) {
-    const DirectiveId id = directive->id;
-    if (id == DIRECTIVE_CONTAINS || id == DIRECTIVE_ABSENT || id == DIRECTIVE_COUNT)
-        return directive->kind != OUTPUT_LOG;
-    return id == DIRECTIVE_MAPS || id == DIRECTIVE_UNMAPPED || id == DIRECTIVE_FILECHECK ||
-           id == DIRECTIVE_BUDGET;
+    const Language *language = source_language(fixture->source);
+    if (!language->read_header)
+        return;
+    const ModuleHeader header = language->read_header(fixture->source);
+    fixture->module_debug = header.debug;
+    if (header.triple)
+        fixture->module_target = target_of_module(header.triple, header.cpu, &fixture->module_arch);
+    g_free(header.triple);
+    g_free(header.cpu);
 }
 
 // Why the directive would never take effect, or NULL.
 static const char *why_idle(const Fixture *fixture, const Directive *directive) {
     const char *reason = "its scope matches no case of this fixture";
-    const bool wants_ir = directive->id == DIRECTIVE_GOLDEN && directive->bits & 1U << OUTPUT_IR;
-    const bool only_lines =
-        directive->id == DIRECTIVE_GOLDEN && directive->bits == 1U << OUTPUT_LINES;
+    const uint32_t goldens = directive->id == DIRECTIVE_GOLDEN ? directive->value.golden.kinds : 0;
     for (guint i = 0; i < fixture->cases->len; i++) {
         const Case *test = fixture->cases->pdata[i];
-        if (!scope_could_hold(directive, test))
+        if (!scope_could_hold(directive, &test->axes, fixture->layers))
             continue;
-        if (needs_a_program(directive) && case_expects_error(test))
+        if (directive->needs_program && scope_decide(fixture->layers, &test->axes, DIRECTIVE_ERROR))
             reason = "it would never be checked: each of its cases expects an `error`";
-        else if (wants_ir && !case_has_ir(test))
+        else if (goldens & output_bit(OUTPUT_IR) && !compiler_has_ir(test->compiler))
             reason = "only a case that goes through LLVM has `ir`";
-        else if (only_lines && test->debug == DEBUG_NONE)
+        else if (goldens == output_bit(OUTPUT_LINES) && test->axes.debug == DEBUG_NONE)
             reason = "a case at `debug: none` has no `lines` golden";
         else
             return NULL;
@@ -102,8 +62,10 @@ static bool has_code(const Source *source) {
 }
 
 static void case_free(void *data) {
-    g_free(((Case *)data)->id);
-    g_free(data);
+    Case *test = data;
+    g_clear_pointer(&test->settings, settings_free);
+    g_free(test->id);
+    g_free(test);
 }
 
 static Fixture *fixture_new(const Config *config, const char *name) {
@@ -112,7 +74,6 @@ static Fixture *fixture_new(const Config *config, const char *name) {
         .config = config,
         .name = g_strdup(name),
         .path = g_canonicalize_filename(name, config->fixtures),
-        .language = language_of(name),
         .module_debug = DEBUG_LINES,
         .layers = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
         .cases = g_ptr_array_new_with_free_func(case_free),
@@ -133,7 +94,7 @@ Fixture *fixture_from_source(const Config *config, const char *name, Source *sou
     g_ptr_array_add(fixture->layers, own);
     // A mistyped `variants` would make an unknown tag of each of its names.
     if (fixture->findings->len == 0)
-        scope_check_words(config, fixture->layers, own, fixture->findings);
+        config_check_names(config, fixture->layers, own, fixture->findings);
     if (!has_code(source))
         findings_add(fixture->findings, CHECK_COMPILE, fixture->path, 1,
                      "the fixture is empty: it has no code");
@@ -150,23 +111,11 @@ Fixture *fixture_from_source(const Config *config, const char *name, Source *sou
 Fixture *fixture_load(const Config *config, const char *name) {
     g_autofree char *path = g_canonicalize_filename(name, config->fixtures);
     g_autoptr(GError) error = NULL;
-    Source *source = source_load(path, &error);
+    Source *source = source_load(path, language_of(config->languages, name), &error);
     if (source)
         return fixture_from_source(config, name, source);
     Fixture *fixture = fixture_new(config, name);
     findings_add(fixture->findings, CHECK_COMPILE, path, 1, "%s", error->message);
-    return fixture;
-}
-
-Fixture *fixture_for_artifact(const Config *config, Source *source, uint32_t opt,
-                              DebugLevel debug) {
-    Fixture *fixture = fixture_new(config, source_path(source));
-    fixture->source = source;
-    fixture->language = LANGUAGE_OTHER;
-    const char *arch = cpu_target.default_arch;
-    const Case test = {fixture, "",    &cpu_target, arch, cpu_target.default_plane(arch),
-                       opt,     debug, .key = ""};
-    g_ptr_array_add(fixture->cases, g_memdup2(&test, sizeof test));
     return fixture;
 }
 
@@ -175,7 +124,6 @@ void fixture_free(Fixture *fixture) {
     g_ptr_array_unref(fixture->layers);
     g_ptr_array_unref(fixture->findings);
     g_clear_pointer(&fixture->source, source_free);
-    g_free(fixture->module_arch);
     g_free(fixture->name);
     g_free(fixture->path);
     g_free(fixture);
@@ -188,8 +136,4 @@ const Case *fixture_find_case(const Fixture *fixture, const char *key) {
             return test;
     }
     return NULL;
-}
-
-bool fixture_owns(const Fixture *fixture, const Directive *directive) {
-    return directive->origin.file != fixture->config->path;
 }

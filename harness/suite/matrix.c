@@ -4,121 +4,170 @@
 
 #include "base/bounds.h"
 #include "base/text.h"
+#include "compilers/compiler.h"
 
-typedef struct Matrix {
-    Fixture *fixture;
-    GPtrArray *values[AXIS_TOTAL]; // borrowed or interned strings
-    const char *chosen[AXIS_TOTAL];
-    Case test;
-} Matrix;
+typedef struct Axis {
+    DirectiveId id;
+    void (*choose)(Axes *axes, const char *value);
+    bool (*is_default)(const Case *test); // where no directive decides the axis
+} Axis;
 
 static bool reaches(const Case *test, const Target *target) {
-    const ExternalCompiler *compiler = case_compiler(test);
-    const Fixture *fixture = test->fixture;
-    if (!compiler && fixture->language == LANGUAGE_LLVM)
-        return !fixture->module_target || fixture->module_target == target;
-    if (!compiler)
-        return fixture->language == LANGUAGE_OPENCL || target == &spirv_target;
-    if (compiler->output == FORMAT_ELF)
-        return target == &amdgpu_target || target == &cpu_target;
-    if (compiler->output == FORMAT_SPIRV || compiler->output == FORMAT_PTX)
-        return target == (compiler->output == FORMAT_SPIRV ? &spirv_target : &nvptx_target);
-    return true;
+    const Target *stated = test->fixture->module_target;
+    if (!test->compiler) // check_reach reports it
+        return target->is_host;
+    return compiler_reaches(test->compiler, target) &&
+           !(test->compiler->keeps_triple && stated && stated != target);
+}
+
+static bool reaches_one_target(const Case *test) {
+    size_t count = 0;
+    for (size_t i = 0; targets[i]; i++)
+        count += reaches(test, targets[i]);
+    return count == 1;
+}
+
+static void choose_variant(Axes *axes, const char *value) {
+    axes->variant = value;
+}
+
+static bool is_default_variant(const Case *test) {
+    return !*test->axes.variant;
+}
+
+// An axis has a target as "amdgpu-gfx1201".
+static const Target *target_of_value(const char *value) {
+    size_t index = 0;
+    while (!g_str_has_prefix(value, targets[index]->name))
+        index++;
+    return targets[index];
+}
+
+static void choose_target(Axes *axes, const char *value) {
+    axes->target = target_of_value(value);
+    axes->arch = strchr(value, '-') + 1;
 }
 
 static bool is_default_target(const Case *test) {
     const Fixture *fixture = test->fixture;
-    const ExternalCompiler *compiler = case_compiler(test);
-    if (!reaches(test, test->target))
+    const Target *target = test->axes.target;
+    if (!reaches(test, target))
         return false;
     if (fixture->module_target)
-        return test->target == fixture->module_target &&
-               g_str_equal(test->arch, fixture->module_arch);
-    if (!g_str_equal(test->arch, test->target->default_arch))
+        return target == fixture->module_target &&
+               g_str_equal(test->axes.arch, fixture->module_arch);
+    if (!g_str_equal(test->axes.arch, target->default_arch))
         return false;
-    if (compiler && (compiler->output == FORMAT_SPIRV || compiler->output == FORMAT_PTX))
+    if (reaches_one_target(test))
         return true;
-    if (fixture->language == LANGUAGE_OPENCL)
-        return test->target != &spirv_target;
-    if (compiler)
-        return test->target == &cpu_target;
-    return fixture->language != LANGUAGE_LLVM;
+    if (source_language(fixture->source)->is_portable)
+        return target->is_processor;
+    return target->is_host && !test->compiler->keeps_triple;
 }
 
-// The suite's `targets` are for fixtures of every language, so each takes those that it can reach.
-static bool suite_targets_apply(const Case *test, const Directive *directive) {
-    for (guint i = 0; i < directive->words->len; i++)
-        for (size_t j = 0; targets[j]; j++)
-            if (g_str_has_prefix(directive->words->pdata[i], targets[j]->name) &&
-                reaches(test, targets[j]))
-                return true;
+static void choose_plane(Axes *axes, const char *value) {
+    axes->plane = (uint32_t)g_ascii_strtoull(value, NULL, 10);
+}
+
+static bool is_default_plane(const Case *test) {
+    return test->axes.plane == test->axes.target->default_plane(test->axes.arch);
+}
+
+static void choose_opt(Axes *axes, const char *value) {
+    axes->opt = (uint32_t)g_ascii_strtoull(value, NULL, 10);
+}
+
+static bool is_default_opt(const Case *test) {
+    return test->axes.opt == DEFAULT_OPT_LEVEL;
+}
+
+static void choose_debug(Axes *axes, const char *value) {
+    axes->debug = (DebugLevel)word_index(value, debug_level_names);
+}
+
+static bool is_default_debug(const Case *test) {
+    return test->axes.debug == test->fixture->module_debug;
+}
+
+// From the outermost to the innermost.
+static const Axis axis_table[] = {
+    {DIRECTIVE_VARIANTS, choose_variant, is_default_variant},
+    {DIRECTIVE_TARGETS, choose_target, is_default_target},
+    {DIRECTIVE_PLANE, choose_plane, is_default_plane},
+    {DIRECTIVE_OPT, choose_opt, is_default_opt},
+    {DIRECTIVE_DEBUG, choose_debug, is_default_debug},
+};
+
+enum { AXIS_TOTAL = G_N_ELEMENTS(axis_table) };
+
+// Both arrays are indexed by DirectiveId, and only an axis has an entry.
+typedef struct Matrix {
+    Fixture *fixture;
+    GPtrArray *values[DIRECTIVE_TOTAL]; // borrowed or interned strings
+    const char *chosen[DIRECTIVE_TOTAL];
+    Case test;
+} Matrix;
+
+static const Directive *decide(const Case *test, DirectiveId id) {
+    return scope_decide(test->fixture->layers, &test->axes, id);
+}
+
+static bool reaches_any(const Case *test, const GPtrArray *values) {
+    for (guint i = 0; i < values->len; i++)
+        if (reaches(test, target_of_value(values->pdata[i])))
+            return true;
     return false;
 }
 
-static bool axis_allows(const Matrix *matrix, DirectiveId axis) {
+static bool axis_allows(const Matrix *matrix, const Axis *axis) {
     const Case *test = &matrix->test;
-    const Directive *directive = case_directive(test, axis);
-    if (directive && axis == DIRECTIVE_TARGETS && !fixture_owns(test->fixture, directive)) {
-        if (!reaches(test, test->target))
+    const Directive *directive = decide(test, axis->id);
+    // The suite's `targets` are for fixtures of every language, so each takes those it can reach.
+    if (directive && axis->id == DIRECTIVE_TARGETS &&
+        directive->origin.file == test->fixture->config->path) {
+        if (!reaches(test, test->axes.target))
             return false;
-        directive = suite_targets_apply(test, directive) ? directive : NULL;
+        directive = reaches_any(test, directive->value.list) ? directive : NULL;
     }
-    if (directive)
-        return word_index(matrix->chosen[axis], strings_vector(directive->words)) >= 0;
-    switch (axis) {
-    case DIRECTIVE_VARIANTS:
-        return !*test->variant;
-    case DIRECTIVE_TARGETS:
-        return is_default_target(test);
-    case DIRECTIVE_PLANE:
-        return test->plane == test->target->default_plane(test->arch);
-    case DIRECTIVE_OPT:
-        return test->opt == DEFAULT_OPT_LEVEL;
-    default:
-        return test->debug == test->fixture->module_debug;
-    }
+    if (!directive)
+        return axis->is_default(test);
+    return word_index(matrix->chosen[axis->id], strings_vector(directive->value.list)) >= 0;
 }
 
-static void add_case(const Matrix *matrix) {
-    for (int axis = AXIS_TOTAL - 1; axis >= 0; axis--)
-        if (!axis_allows(matrix, (DirectiveId)axis))
+static const Compiler *compiler_of(const Case *test) {
+    const Fixture *fixture = test->fixture;
+    const Language *language = source_language(fixture->source);
+    const Directive *directive = decide(test, DIRECTIVE_COMPILER);
+    return directive ? config_compiler_named(fixture->config, directive->value.name, language)
+                     : config_compiler_for(fixture->config, fixture->name, language);
+}
+
+static void add_case(Matrix *matrix) {
+    matrix->test.compiler = compiler_of(&matrix->test);
+    for (size_t i = AXIS_TOTAL; i-- > 0;)
+        if (!axis_allows(matrix, &axis_table[i]))
             return;
     Case *test = g_memdup2(&matrix->test, sizeof *test);
-    test->id = g_strdup_printf("%s@%s-%s.p%u.O%u.%s%s%s", test->fixture->name, test->target->name,
-                               test->arch, test->plane, test->opt, debug_level_names[test->debug],
-                               *test->variant ? "." : "", test->variant);
+    const Axes *axes = &test->axes;
+    test->id = g_strdup_printf("%s@%s-%s.p%u.O%u.%s%s%s", test->fixture->name, axes->target->name,
+                               axes->arch, axes->plane, axes->opt, debug_level_names[axes->debug],
+                               *axes->variant ? "." : "", axes->variant);
     test->key = test->id + strlen(test->fixture->name) + 1;
     g_ptr_array_add(matrix->fixture->cases, test);
 }
 
-static void choose(Matrix *matrix, DirectiveId axis, const char *value) {
-    Case *test = &matrix->test;
-    matrix->chosen[axis] = value;
-    if (axis == DIRECTIVE_VARIANTS) {
-        test->variant = value;
-    } else if (axis == DIRECTIVE_TARGETS) {
-        for (size_t i = 0; targets[i]; i++)
-            if (g_str_has_prefix(value, targets[i]->name))
-                test->target = targets[i];
-        test->arch = strchr(value, '-') + 1;
-    } else if (axis == DIRECTIVE_DEBUG) {
-        test->debug = (DebugLevel)word_index(value, debug_level_names);
-    } else {
-        *(axis == DIRECTIVE_OPT ? &test->opt : &test->plane) =
-            (uint32_t)g_ascii_strtoull(value, NULL, 10);
-    }
-}
-
-static void expand(Matrix *matrix, int axis) {
-    if (axis == AXIS_TOTAL) {
+static void expand(Matrix *matrix, size_t depth) {
+    if (depth == AXIS_TOTAL) {
         add_case(matrix);
         return;
     }
-    const GPtrArray *values = matrix->values[axis];
+    const Axis *axis = &axis_table[depth];
+    const GPtrArray *values = matrix->values[axis->id];
     for (guint i = 0; i < values->len && matrix->fixture->cases->len <= MAX_CASES_PER_FIXTURE;
          i++) {
-        choose(matrix, (DirectiveId)axis, values->pdata[i]);
-        expand(matrix, axis + 1);
+        matrix->chosen[axis->id] = values->pdata[i];
+        axis->choose(&matrix->test.axes, values->pdata[i]);
+        expand(matrix, depth + 1);
     }
 }
 
@@ -127,40 +176,56 @@ static void offer(Matrix *matrix, DirectiveId axis, const char *value) {
         g_ptr_array_add(matrix->values[axis], (char *)value);
 }
 
+static void offer_number(Matrix *matrix, DirectiveId axis, uint32_t number) {
+    g_autofree char *value = g_strdup_printf("%u", number);
+    offer(matrix, axis, g_intern_string(value));
+}
+
 static void offer_target(Matrix *matrix, const Target *target, const char *arch) {
     g_autofree char *value = g_strconcat(target->name, "-", arch, NULL);
     offer(matrix, DIRECTIVE_TARGETS, g_intern_string(value));
 }
 
+static void offer_stated(Matrix *matrix) {
+    const GPtrArray *layers = matrix->fixture->layers;
+    for (guint layer = layers->len; layer-- > 0;) {
+        const GPtrArray *directives = layers->pdata[layer];
+        for (guint i = 0; i < directives->len; i++) {
+            const Directive *directive = directives->pdata[i];
+            for (guint j = 0; matrix->values[directive->id] && j < directive->value.list->len; j++)
+                offer(matrix, directive->id, directive->value.list->pdata[j]);
+        }
+    }
+}
+
 static void offer_defaults(Matrix *matrix) {
     const Fixture *fixture = matrix->fixture;
     offer(matrix, DIRECTIVE_VARIANTS, "");
-    offer(matrix, DIRECTIVE_OPT, (const char *[]){"0", "1", "2", "3"}[DEFAULT_OPT_LEVEL]);
+    offer_number(matrix, DIRECTIVE_OPT, DEFAULT_OPT_LEVEL);
     if (fixture->module_target)
         offer_target(matrix, fixture->module_target, fixture->module_arch);
     for (size_t i = 0; targets[i]; i++)
         offer_target(matrix, targets[i], targets[i]->default_arch);
     for (guint i = 0; i < matrix->values[DIRECTIVE_TARGETS]->len; i++) {
-        choose(matrix, DIRECTIVE_TARGETS, matrix->values[DIRECTIVE_TARGETS]->pdata[i]);
-        g_autofree char *plane =
-            g_strdup_printf("%u", matrix->test.target->default_plane(matrix->test.arch));
-        offer(matrix, DIRECTIVE_PLANE, g_intern_string(plane));
+        Axes axes = {0};
+        choose_target(&axes, matrix->values[DIRECTIVE_TARGETS]->pdata[i]);
+        offer_number(matrix, DIRECTIVE_PLANE, axes.target->default_plane(axes.arch));
     }
 }
 
 static void check_reach(Fixture *fixture) {
     for (guint i = 0; i < fixture->cases->len; i++) {
         const Case *test = fixture->cases->pdata[i];
-        const Directive *directive = case_directive(test, DIRECTIVE_TARGETS);
-        if (!case_compiler(test) && fixture->language == LANGUAGE_OTHER) {
+        const Directive *directive = decide(test, DIRECTIVE_TARGETS);
+        if (!test->compiler) {
             findings_add(fixture->findings, CHECK_DIRECTIVE, fixture->path, 1,
                          "no built-in compiler reads this kind of file");
             return;
         }
-        if (directive && !reaches(test, test->target) && !case_has_ir(test)) {
-            findings_add(fixture->findings, CHECK_DIRECTIVE, directive->origin.file,
-                         directive->origin.line,
-                         "targets: this file's compiler has no output for %s", test->target->name);
+        if (directive && !compiler_reaches(test->compiler, test->axes.target)) {
+            findings_add(
+                fixture->findings, CHECK_DIRECTIVE, directive->origin.file, directive->origin.line,
+                "targets: this file's compiler has no output for %s", test->axes.target->name);
             return;
         }
     }
@@ -168,29 +233,23 @@ static void check_reach(Fixture *fixture) {
 
 void matrix_expand(Fixture *fixture) {
     Matrix matrix = {.fixture = fixture, .test.fixture = fixture};
-    for (size_t axis = 0; axis < AXIS_TOTAL; axis++)
-        matrix.values[axis] = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (size_t i = 0; i < AXIS_TOTAL; i++)
+        matrix.values[axis_table[i].id] = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (size_t level = 0; level < DEBUG_LEVEL_TOTAL; level++)
         offer(&matrix, DIRECTIVE_DEBUG, debug_level_names[level]);
-    for (guint layer = fixture->layers->len; layer-- > 0;) {
-        const GPtrArray *directives = fixture->layers->pdata[layer];
-        for (guint i = 0; i < directives->len; i++) {
-            const Directive *directive = directives->pdata[i];
-            for (guint j = 0; (int)directive->id < AXIS_TOTAL && j < directive->words->len; j++)
-                offer(&matrix, directive->id, directive->words->pdata[j]);
-        }
-    }
+    offer_stated(&matrix);
     offer_defaults(&matrix);
     expand(&matrix, 0);
-    for (size_t axis = 0; axis < AXIS_TOTAL; axis++)
-        g_ptr_array_unref(matrix.values[axis]);
+    for (size_t i = 0; i < AXIS_TOTAL; i++)
+        g_ptr_array_unref(matrix.values[axis_table[i].id]);
 
+    const Compiler *compiler = matrix.test.compiler;
     if (fixture->cases->len > MAX_CASES_PER_FIXTURE)
         findings_add(fixture->findings, CHECK_DIRECTIVE, fixture->path, 1,
                      "the matrix has more than 1,024 cases, which is the limit for a fixture");
     else if (fixture->cases->len == 0)
         findings_add(fixture->findings, CHECK_DIRECTIVE, fixture->path, 1, "%s",
-                     fixture->language == LANGUAGE_LLVM && !fixture->module_target
+                     compiler && compiler->keeps_triple && !fixture->module_target
                          ? "the module names no triple that karat knows: add `;@ targets: …`"
                          : "the axes and their scopes leave no case");
     else

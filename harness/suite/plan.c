@@ -50,7 +50,7 @@ GPtrArray *plan_list_files(const Config *config, GError **error) {
 }
 
 static bool is_fixture(const Config *config, const char *name) {
-    return language_of(name) != LANGUAGE_OTHER || config_compiler_for(config, name);
+    return config_compiler_for(config, name, language_of(config->languages, name)) != NULL;
 }
 
 // Maps each name that another has too, on a file system that ignores letter case, to that other.

@@ -1,9 +1,7 @@
 #include "suite/scope.h"
 
 #include "base/text.h"
-#include "suite/words.h"
-
-static const char *const tool_names[] = {"llvm", "clang", "glslang", "spirv-tools", NULL};
+#include "compilers/compiler.h"
 
 // The number of "p32" or "llvm-22" after its prefix, or -1.
 static int64_t number_after(const char *tag, const char *prefix) {
@@ -14,13 +12,13 @@ static int64_t number_after(const char *tag, const char *prefix) {
     return found ? (int64_t)number : -1;
 }
 
-// The Tool of "llvm-22", or -1.
-static int tool_of(const char *tag, int64_t *major) {
-    for (int tool = 0; tool_names[tool]; tool++)
-        if (g_str_has_prefix(tag, tool_names[tool]) &&
-            (*major = number_after(tag + strlen(tool_names[tool]), "-")) >= 0)
+// The tool of "llvm-22", or NULL.
+static const LinkedTool *tool_of(const char *tag, int64_t *major) {
+    for (const LinkedTool *tool = linked_tools; tool->name; tool++)
+        if (g_str_has_prefix(tag, tool->name) &&
+            (*major = number_after(tag + strlen(tool->name), "-")) >= 0)
             return tool;
-    return -1;
+    return NULL;
 }
 
 // "amdgpu", "gfx1201" or "amdgpu:gfx1201"
@@ -37,39 +35,40 @@ static bool declares_variant(const GPtrArray *layers, const char *tag) {
         for (guint j = 0; j < directives->len; j++) {
             const Directive *directive = directives->pdata[j];
             if (directive->id == DIRECTIVE_VARIANTS &&
-                word_index(tag, strings_vector(directive->words)) >= 0)
+                word_index(tag, strings_vector(directive->value.list)) >= 0)
                 return true;
         }
     }
     return false;
 }
 
-static bool matches(const Directive *directive, const Case *test, bool any_version) {
+static bool matches(const Directive *directive, const Axes *axes, const GPtrArray *layers,
+                    bool any_version) {
     for (guint i = 0; i < directive->scope->len; i++) {
         const char *term = directive->scope->pdata[i];
         const bool wanted = *term != '!';
         const char *tag = term + !wanted;
         int64_t major = 0;
-        const int tool = tool_of(tag, &major);
+        const LinkedTool *tool = tool_of(tag, &major);
         bool has = false;
-        if (tool >= 0 && !declares_variant(test->fixture->layers, tag))
-            has = any_version ? wanted : test->fixture->config->tool_majors[tool] == major;
+        if (tool && !declares_variant(layers, tag))
+            has = any_version ? wanted : g_ascii_strtoll(tool->version(), NULL, 10) == major;
         else
-            has = word_equal(tag, test->variant) || names_target(tag, test->target, test->arch) ||
-                  word_equal(tag, debug_level_names[test->debug]) ||
-                  number_after(tag, "p") == test->plane || number_after(tag, "o") == test->opt;
+            has = word_equal(tag, axes->variant) || names_target(tag, axes->target, axes->arch) ||
+                  word_equal(tag, debug_level_names[axes->debug]) ||
+                  number_after(tag, "p") == axes->plane || number_after(tag, "o") == axes->opt;
         if (has != wanted)
             return false;
     }
     return true;
 }
 
-bool scope_holds(const Directive *directive, const Case *test) {
-    return matches(directive, test, false);
+bool scope_holds(const Directive *directive, const Axes *axes, const GPtrArray *layers) {
+    return matches(directive, axes, layers, false);
 }
 
-bool scope_could_hold(const Directive *directive, const Case *test) {
-    return matches(directive, test, true);
+bool scope_could_hold(const Directive *directive, const Axes *axes, const GPtrArray *layers) {
+    return matches(directive, axes, layers, true);
 }
 
 // A tag of an axis, other than the many arches that only a back end can list.
@@ -98,8 +97,9 @@ static char *unknown_tag(const GPtrArray *layers, const char *tag) {
         const GPtrArray *directives = layers->pdata[i];
         for (guint j = 0; j < directives->len; j++) {
             const Directive *directive = directives->pdata[j];
-            for (guint k = 0; directive->id == DIRECTIVE_VARIANTS && k < directive->words->len; k++)
-                strings_add_once(tags, directive->words->pdata[k]);
+            for (guint k = 0; directive->id == DIRECTIVE_VARIANTS && k < directive->value.list->len;
+                 k++)
+                strings_add_once(tags, directive->value.list->pdata[k]);
         }
     }
     for (size_t i = 0; targets[i]; i++)
@@ -116,39 +116,36 @@ static char *unknown_tag(const GPtrArray *layers, const char *tag) {
     return word_unknown("tag", tag, strings_vector(tags));
 }
 
-static bool check_words(const Config *config, const GPtrArray *layers, const Directive *directive,
-                        GError **error) {
+bool scope_check_tags(const Directive *directive, const GPtrArray *layers, GError **error) {
     for (guint i = 0; i < directive->scope->len; i++) {
         const char *term = directive->scope->pdata[i];
         const char *tag = term + (*term == '!');
         int64_t major = 0;
-        if (declares_variant(layers, tag) || tool_of(tag, &major) >= 0 || is_common_tag(tag) ||
+        if (declares_variant(layers, tag) || tool_of(tag, &major) || is_common_tag(tag) ||
             is_arch_tag(tag))
             continue;
         g_autofree char *message = unknown_tag(layers, tag);
         return error_set(error, ERROR_INPUT, "%s", message);
     }
-    for (guint i = 0; directive->id == DIRECTIVE_VARIANTS && i < directive->words->len; i++) {
-        const char *variant = directive->words->pdata[i];
+    for (guint i = 0; directive->id == DIRECTIVE_VARIANTS && i < directive->value.list->len; i++) {
+        const char *variant = directive->value.list->pdata[i];
         if (is_common_tag(variant))
             return error_set(error, ERROR_INPUT, "'%s' is a tag already: rename the variant",
                              variant);
     }
-    const ExternalCompiler *compiler = NULL;
-    if (directive->id == DIRECTIVE_COMPILER)
-        return config_find_compiler(config, directive->text, &compiler, error);
-    Device device = {0};
-    return directive->id != DIRECTIVE_DEVICE ||
-           config_apply_device(config, directive->text, &device, error);
+    return true;
 }
 
-void scope_check_words(const Config *config, const GPtrArray *layers, const GPtrArray *directives,
-                       GPtrArray *findings) {
-    for (guint i = 0; i < directives->len; i++) {
-        const Directive *directive = directives->pdata[i];
-        g_autoptr(GError) error = NULL;
-        if (!check_words(config, layers, directive, &error))
-            findings_add(findings, CHECK_DIRECTIVE, directive->origin.file, directive->origin.line,
-                         "%s", error->message);
+const Directive *scope_decide(const GPtrArray *layers, const Axes *axes, DirectiveId id) {
+    const Directive *best = NULL;
+    for (guint layer = layers->len; layer-- > 0 && !best;) {
+        const GPtrArray *directives = layers->pdata[layer];
+        for (guint i = 0; i < directives->len; i++) {
+            const Directive *directive = directives->pdata[i];
+            if (directive->id == id && (!best || directive->scope->len >= best->scope->len) &&
+                scope_holds(directive, axes, layers))
+                best = directive;
+        }
     }
+    return best;
 }

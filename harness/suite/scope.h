@@ -1,15 +1,28 @@
-// Scopes: the tags in `//@[amdgpu,!O0]`, and which cases have them.
+// Scopes: the tags in `//@[amdgpu,!O0]`, and which cases have them. `layers` are the arrays of
+// Directive that hold for a fixture, which declare its variants.
 #pragma once
 
-#include "suite/fixture.h"
+#include "directive/directive.h"
 
-bool scope_holds(const Directive *directive, const Case *test);
+// One point of a fixture's matrix.
+typedef struct Axes {
+    const char *variant; // "" if there are none
+    const Target *target;
+    const char *arch;
+    uint32_t plane;
+    uint32_t opt;
+    DebugLevel debug;
+} Axes;
+
+bool scope_holds(const Directive *directive, const Axes *axes, const GPtrArray *layers);
 
 // The same, but a tool's version counts as right whatever it is: a directive for another toolchain
 // is no mistake.
-bool scope_could_hold(const Directive *directive, const Case *test);
+bool scope_could_hold(const Directive *directive, const Axes *axes, const GPtrArray *layers);
 
-// Adds a CHECK_DIRECTIVE error for each unknown tag, device or compiler in `directives`. `layers`
-// are the arrays of Directive that declare the variants.
-void scope_check_words(const Config *config, const GPtrArray *layers, const GPtrArray *directives,
-                       GPtrArray *findings);
+// ERROR_INPUT for an unknown tag, and for a variant that has a tag's name.
+bool scope_check_tags(const Directive *directive, const GPtrArray *layers, GError **error);
+
+// The directive that decides an axis or a setting at that point, or NULL. A later layer wins;
+// within one the longer scope, then the later line.
+const Directive *scope_decide(const GPtrArray *layers, const Axes *axes, DirectiveId id);

@@ -2,8 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "suite/values.h"
-#include "suite/words.h"
+#include "directive/words.h"
 
 typedef struct Term {
     char *typed;

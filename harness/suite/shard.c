@@ -1,6 +1,6 @@
 #include "base/files.h"
+#include "directive/words.h"
 #include "suite/selection.h"
-#include "suite/words.h"
 
 static bool read_shard(const char *origin, const char *index, const char *count, int64_t first,
                        Shard *shard, GError **error) {

@@ -35,7 +35,7 @@ static bool load_document(YamlFile *file, yaml_parser_t *parser, yaml_document_t
 const yaml_node_t *yaml_file_open(YamlFile *file, const char *path) {
     g_autofree char *here = g_get_current_dir();
     *file = (YamlFile){.name = path_relative(path, here)};
-    g_autofree char *raw = text_read(path, MAX_SOURCE_BYTES, "a source", &file->error);
+    g_autofree char *raw = file_read_text(path, MAX_SOURCE_BYTES, "a source", &file->error);
     if (!raw)
         return NULL;
     g_autofree char *valid = g_utf8_make_valid(raw, -1);

@@ -1,4 +1,5 @@
 // AMD's GPUs, as HSA code objects.
+#include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <llvm/Config/llvm-config.h>
 
@@ -78,7 +79,9 @@ static Backend backend(const char *arch, uint32_t plane) {
         .cpu_option = "-mcpu=",
         .clang_option = wide ? "-mwavefrontsize64" : NULL,
         .libclc = LLVM_VERSION_MAJOR >= 22 ? "amdgcn-amd-amdhsa.bc" : "amdgcn--amdhsa.bc",
-        .format = FORMAT_ELF,
+        .file_name = "object.o",
+        .emits_object = true,
+        .has_assembly = true,
         .printf_style = PRINTF_HOSTCALL,
         .kernel_convention = LLVMAMDGPUKERNELCallConv,
         .position_independent = true,
@@ -90,6 +93,8 @@ static Backend backend(const char *arch, uint32_t plane) {
 const Target amdgpu_target = {
     .name = "amdgpu",
     .default_arch = "gfx1201",
+    .format = &elf_format,
+    .is_processor = true,
     .arches = arches,
     .arch_of_module = arch_of_module,
     .default_plane = default_plane,

@@ -1,5 +1,6 @@
 // x86-64 and AArch64 processors, as ELF objects. The arch "aarch64" is that family's baseline, as
 // "x86-64" is the other's.
+#include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 
 #include "base/text.h"
@@ -78,7 +79,9 @@ static Backend backend(const char *arch, G_GNUC_UNUSED uint32_t plane) {
         .cpu = word_equal(arch, arm_baseline) ? "generic" : arch,
         .features = "",
         .cpu_option = arm ? "-mcpu=" : "-march=",
-        .format = FORMAT_ELF,
+        .file_name = "object.o",
+        .emits_object = true,
+        .has_assembly = true,
         .position_independent = true,
         .kernel_convention = LLVMCCallConv,
         .fixed_triple = true,
@@ -90,6 +93,9 @@ static Backend backend(const char *arch, G_GNUC_UNUSED uint32_t plane) {
 const Target cpu_target = {
     .name = "cpu",
     .default_arch = "x86-64",
+    .format = &elf_format,
+    .is_processor = true,
+    .is_host = true,
     .arches = arches,
     .arch_of_module = arch_of_module,
     .default_plane = default_plane,

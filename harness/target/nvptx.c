@@ -1,4 +1,5 @@
 // NVIDIA's GPUs, as PTX.
+#include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 
 #include "base/text.h"
@@ -72,7 +73,7 @@ static Backend backend(const char *arch, G_GNUC_UNUSED uint32_t plane) {
         .cpu_option = "-march=",
         .clang_option = g_intern_string(option),
         .libclc = "nvptx64--nvidiacl.bc",
-        .format = FORMAT_PTX,
+        .file_name = "assembly.ptx",
         .printf_style = PRINTF_VPRINTF,
         .kernel_convention = LLVMPTXKernelCallConv,
         .needs_libdevice = true,
@@ -83,6 +84,8 @@ static Backend backend(const char *arch, G_GNUC_UNUSED uint32_t plane) {
 const Target nvptx_target = {
     .name = "nvptx",
     .default_arch = "sm_90",
+    .format = &ptx_format,
+    .is_processor = true,
     .arches = arches,
     .arch_of_module = arch_of_module,
     .default_plane = warp_size,

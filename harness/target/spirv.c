@@ -1,5 +1,6 @@
 // SPIR-V. The arch is a Vulkan version; for LLVM's back end it stands for that Vulkan's SPIR-V.
 #include "bridge/libspirv.h"
+#include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <llvm/Config/llvm-config.h>
 #if __has_include(<llvm/Config/Targets.h>)
@@ -73,7 +74,8 @@ static Backend backend(const char *arch, G_GNUC_UNUSED uint32_t plane) {
         .triple = versions[version].triple,
         .cpu = "",
         .features = "",
-        .format = FORMAT_SPIRV,
+        .file_name = "module.spv",
+        .emits_object = true,
         .kernel_convention = LLVMSPIRKERNELCallConv,
         .embeds_source = true,
         .single_use = true,
@@ -84,6 +86,7 @@ static Backend backend(const char *arch, G_GNUC_UNUSED uint32_t plane) {
 const Target spirv_target = {
     .name = "spirv",
     .default_arch = "vulkan1.2",
+    .format = &spirv_format,
     .arches = arches,
     .arch_of_module = arch_of_module,
     .default_plane = default_plane,

@@ -5,6 +5,37 @@
 
 const Target *const targets[] = {&spirv_target, &amdgpu_target, &nvptx_target, &cpu_target, NULL};
 
+const Target *target_host(void) {
+    return &cpu_target;
+}
+
+bool target_parse(const char *word, const Target **target, const char **arch, GError **error) {
+    g_autoptr(GPtrArray) names = strings_new();
+    for (size_t i = 0; targets[i]; i++)
+        g_ptr_array_add(names, g_strdup(targets[i]->name));
+    // A case's id has a dash where a directive has a colon, and people copy from ids.
+    const size_t length = strcspn(word, ":-");
+    g_autofree char *name = g_strndup(word, length);
+    const int index = word_choose("target", name, strings_vector(names), error);
+    if (index < 0)
+        return false;
+    *target = targets[index];
+    *arch = NULL;
+    if (!word[length])
+        return true;
+    const char *const *arches = (*target)->arches();
+    const int known = word_choose("arch", word + length + 1, arches, error);
+    *arch = known < 0 ? NULL : arches[known];
+    return known >= 0;
+}
+
+const Target *target_of_module(const char *triple, const char *cpu, const char **arch) {
+    for (size_t i = 0; targets[i]; i++)
+        if ((*arch = targets[i]->arch_of_module(triple, cpu)))
+            return targets[i];
+    return NULL;
+}
+
 void target_register_common_types(Device *device) {
     static const Element numbers[] = {ELEMENT_F32, ELEMENT_F64, ELEMENT_I8, ELEMENT_I16,
                                       ELEMENT_I32, ELEMENT_I64, ELEMENT_U8, ELEMENT_U16,

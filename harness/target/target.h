@@ -1,9 +1,7 @@
 // The targets that karat compiles for. Each is one file here and one row of `targets`.
 #pragma once
 
-#include <llvm-c/Core.h>
-
-#include "artifact/program.h"
+#include "formats/format.h"
 #include "offline_device/device.h"
 
 // How printf reaches the host.
@@ -21,9 +19,11 @@ typedef struct Backend {
     const char *cpu_option;   // clang's, such as "-mcpu="; NULL if it takes none
     const char *clang_option; // one more that clang needs for this arch and plane, or NULL
     const char *libclc;       // its file in libclc's folder, or NULL
-    Format format;
+    const char *file_name;    // of the artifact, in a dump
     PrintfStyle printf_style;
-    LLVMCallConv kernel_convention;
+    uint32_t kernel_convention; // an LLVMCallConv
+    bool emits_object;          // and not text
+    bool has_assembly;          // it can print its object as assembly too
     bool position_independent;
     bool fixed_triple;    // a module's own triple could ask for another object format than ELF
     bool embeds_source;   // whether its tools accept DWARF 5, with checksums and source text
@@ -35,6 +35,9 @@ typedef struct Backend {
 typedef struct Target {
     const char *name;
     const char *default_arch;
+    const Format *format; // of its artifacts
+    bool is_processor;    // a portable kernel is compiled for it by default
+    bool is_host;         // the default where neither the compiler nor the language has one
     // Every arch that the back end knows, NULL-terminated. Never freed.
     const char *const *(*arches)(void);
     // The arch for a module with this triple and CPU (NULL if it names none), or NULL if the triple
@@ -47,12 +50,21 @@ typedef struct Target {
     Backend (*backend)(const char *arch, uint32_t plane);
 } Target;
 
-extern const Target spirv_target, amdgpu_target, nvptx_target, cpu_target;
-
 // NULL-terminated.
 extern const Target *const targets[];
 
+// The one that `is_host`.
+const Target *target_host(void);
+
+// Reads "amdgpu" or "amdgpu:gfx1201". `arch` is NULL if it names none.
+bool target_parse(const char *word, const Target **target, const char **arch, GError **error);
+
+// The target and arch of a module with this triple and CPU (which may be NULL), or NULL.
+const Target *target_of_module(const char *triple, const char *cpu, const char **arch);
+
 // For the targets' own files.
+extern const Target spirv_target, amdgpu_target, nvptx_target, cpu_target;
+
 enum {
     PLANES_UP_TO_128 = 255,
     USE_AS_NUMBER = USE_CONVERSION | USE_ARITHMETIC | USE_BUFFER,

@@ -1,5 +1,5 @@
+#include "directive/budget.h"
 #include "offline_device/builder.h"
-#include "suite/budget.h"
 #include "tests/support/test.h"
 
 #include "base/text.h"

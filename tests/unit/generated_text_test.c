@@ -1,10 +1,10 @@
-#include "artifact/artifact.h"
+#include "formats/format.h"
 #include "tests/support/test.h"
 
 static Program *read_text(const char *text, GError **error) {
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
-    const Artifact artifact = {.format = FORMAT_TEXT, .bytes = bytes, .source_path = "main.src"};
-    return generated_text_read(&artifact, error);
+    const Artifact artifact = {.format = &text_format, .bytes = bytes, .source_path = "main.src"};
+    return text_format.read(&artifact, error);
 }
 
 // "function file:line" for each instruction.

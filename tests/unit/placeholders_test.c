@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "suite/placeholders.h"
+#include "compilers/external/placeholders.h"
 #include "tests/support/test.h"
 
 static const struct {

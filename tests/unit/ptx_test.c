@@ -1,11 +1,11 @@
-#include "artifact/artifact.h"
+#include "formats/format.h"
 #include "tests/support/test.h"
 
 #define HEAD ".version 8.0\n.target sm_90, debug\n.file 1 \"dir\" \"k.cu\"\n"
 
 static Program *read_ptx(const char *text, GError **error) {
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
-    return artifact_read(&(Artifact){.format = FORMAT_PTX, .bytes = bytes}, error);
+    return artifact_read(&(Artifact){.format = &ptx_format, .bytes = bytes}, error);
 }
 
 TEST(ptx_code_has_stable_names_and_no_debug_records) {

@@ -6,7 +6,8 @@
 
 static Program *program_of(const char *path, const char *text) {
     put(path, text);
-    Program *program = program_new(FORMAT_SPIRV);
+    Program *program = program_new("program");
+    program->embeds_includes = true;
     program->description = "SPIR-V";
     program_file(program, path);
     program_add_function(program, "k");
@@ -27,7 +28,7 @@ static void emit(Program *program, Instruction instruction) {
 
 // Each finding's check and first line.
 static const char *findings_with(RuleInput input) {
-    g_autoptr(Locator) locator = locator_new((const char *[]){".", NULL});
+    g_autoptr(Locator) locator = locator_new((const char *[]){".", NULL}, NULL);
     g_autoptr(GPtrArray) findings = findings_new();
     input.locator = locator;
     input.path = "k.out";

@@ -1,9 +1,9 @@
 #include "tests/support/test.h"
 
-#include "artifact/locator.h"
+#include "source/locator.h"
 
 static Source *source_of(const char *path, const char *text) {
-    return source_from_text(path, text, strlen(text), NULL);
+    return source_from_text(path, NULL, text, strlen(text), NULL);
 }
 
 static const char kernel[] = "//@ maps: \"x * x\"\n"
@@ -67,8 +67,8 @@ TEST(assembly_has_its_own_comments_and_long_strings) {
 
 TEST(the_locator_follows_line_directives_and_finds_moved_files) {
     put("src/k.cl", "a;\n#line 900\nb;\n#line 5 \"recipe.tmpl\"\nc;\n");
-    g_autoptr(Program) program = program_new(FORMAT_ELF);
-    g_autoptr(Locator) locator = locator_new((const char *[]){".", NULL});
+    g_autoptr(Program) program = program_new("program");
+    g_autoptr(Locator) locator = locator_new((const char *[]){".", NULL}, NULL);
     const ProgramFile *moved = program_file(program, "/built/elsewhere/src/k.cl");
     ck_assert_str_eq(locator_name(locator, locator_place(locator, moved, 900)), "k.cl: b;");
     ck_assert_ptr_null(locator_place(locator, moved, 5).source);

@@ -1,6 +1,6 @@
 // `debug-changes-code`: code or bindings differ from the same case at `debug: none`.
 #include "base/diff.h"
-#include "check/rules/survey.h"
+#include "check/rules/context.h"
 
 // Names are debug info, and may differ.
 static bool same_argument(const Argument *left, const Argument *right) {
@@ -16,16 +16,16 @@ static guint count_bindings(const Kernel *kernel) {
     return count;
 }
 
-static bool check_kernel(Survey *survey, const Kernel *kernel, const Kernel *plain) {
+static bool check_kernel(RuleContext *context, const Kernel *kernel, const Kernel *plain) {
     if (count_bindings(kernel) != count_bindings(plain))
-        return survey_report(survey, (Place){0},
-                             "debug info changes the bindings of '%s' from %u to %u", kernel->name,
-                             count_bindings(plain), count_bindings(kernel));
+        return rule_report(context, (Place){0},
+                           "debug info changes the bindings of '%s' from %u to %u", kernel->name,
+                           count_bindings(plain), count_bindings(kernel));
     bool same = kernel->arguments->len == plain->arguments->len;
     for (guint i = 0; same && i < kernel->arguments->len; i++)
         same = same_argument(kernel->arguments->pdata[i], plain->arguments->pdata[i]);
-    return !same && survey_report(survey, (Place){0}, "debug info changes the arguments of '%s'",
-                                  kernel->name);
+    return !same && rule_report(context, (Place){0}, "debug info changes the arguments of '%s'",
+                                kernel->name);
 }
 
 static void append_diff(Finding *finding, const char *before, const char *after) {
@@ -37,22 +37,21 @@ static void append_diff(Finding *finding, const char *before, const char *after)
         finding_append(finding, "%s", i < MOST_LINES ? lines[i] : "...");
 }
 
-void rule_debug_changes_code(Survey *survey) {
-    const Program *plain = survey->input->undebugged;
+void rule_debug_changes_code(RuleContext *context) {
+    const Program *plain = context->input->undebugged;
     if (!plain)
         return;
     bool reported = false;
-    for (guint i = 0; i < survey->program->kernels->len; i++) {
-        const Kernel *kernel = survey->program->kernels->pdata[i];
+    for (guint i = 0; i < context->program->kernels->len; i++) {
+        const Kernel *kernel = context->program->kernels->pdata[i];
         const Kernel *twin = kernels_find(plain->kernels, kernel->name);
-        reported |= twin && check_kernel(survey, kernel, twin);
+        reported |= twin && check_kernel(context, kernel, twin);
     }
     // Other bindings mean other code: that is one fault.
     if (reported)
         return;
     g_autofree char *before = program_code(plain);
-    g_autofree char *after = program_code(survey->program);
+    g_autofree char *after = program_code(context->program);
     if (!g_str_equal(before, after))
-        append_diff(survey_report(survey, (Place){0}, "debug info changes the code"), before,
-                    after);
+        append_diff(rule_report(context, (Place){0}, "debug info changes the code"), before, after);
 }

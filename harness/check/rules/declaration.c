@@ -1,5 +1,5 @@
 // `declaration`: a function, variable or member at line 0, or on a line that does not declare it.
-#include "check/rules/survey.h"
+#include "check/rules/context.h"
 
 // Built-ins have no declaration, and compilers put them where they like.
 static bool is_reserved(const char *name) {
@@ -7,39 +7,39 @@ static bool is_reserved(const char *name) {
            g_str_has_prefix(name, "__");
 }
 
-static void check_line_zero(Survey *survey, const Declaration *declaration, Place place) {
+static void check_line_zero(RuleContext *context, const Declaration *declaration, Place place) {
     // A name that the sources never spell is the compiler's own.
-    if (survey->sources->len > 0 && !source_names_find(survey_symbols(survey), declaration->name))
+    if (context->sources->len > 0 && !source_names_find(context_names(context), declaration->name))
         return;
-    survey_report(survey, place, "%s '%s' is declared at line 0",
-                  declaration_kind_name(declaration->kind), declaration->name);
+    rule_report(context, place, "%s '%s' is declared at line 0",
+                declaration_kind_name(declaration->kind), declaration->name);
 }
 
-static void check_line(Survey *survey, const Declaration *declaration, Place place) {
+static void check_line(RuleContext *context, const Declaration *declaration, Place place) {
     if (!place.source || place.line > source_line_count(place.source))
         return;
-    const SourceNames *symbols = survey_symbols(survey);
-    const Symbol *symbol = source_names_find(symbols, declaration->name);
-    if (!symbol || source_names_declared_at(symbols, symbol, place.source, place.line) ||
-        source_names_macro_at(symbols, place.source, place.line) ||
-        survey_misfiled(survey, declaration))
+    const SourceNames *names = context_names(context);
+    const SourceName *symbol = source_names_find(names, declaration->name);
+    if (!symbol || source_names_declared_at(names, symbol, place.source, place.line) ||
+        source_names_macro_at(names, place.source, place.line) ||
+        context_misfiled(context, declaration))
         return;
-    Finding *finding = survey_report(survey, place, "%s '%s' is on a line that does not declare it",
-                                     declaration_kind_name(declaration->kind), declaration->name);
+    Finding *finding = rule_report(context, place, "%s '%s' is on a line that does not declare it",
+                                   declaration_kind_name(declaration->kind), declaration->name);
     if (finding)
-        finding_append(finding, "the line is `%s`", locator_name(survey->input->locator, place));
+        finding_append(finding, "the line is `%s`", locator_name(context->input->locator, place));
 }
 
-void rule_declaration(Survey *survey) {
-    const GArray *declarations = survey->program->declarations;
+void rule_declaration(RuleContext *context) {
+    const GArray *declarations = context->program->declarations;
     for (guint i = 0; i < declarations->len; i++) {
         const Declaration *declaration = &g_array_index(declarations, Declaration, i);
         if (is_reserved(declaration->name))
             continue;
-        const Place place = survey_place(survey, declaration->file, declaration->line);
+        const Place place = context_place(context, declaration->file, declaration->line);
         if (declaration->line == 0)
-            check_line_zero(survey, declaration, place);
+            check_line_zero(context, declaration, place);
         else
-            check_line(survey, declaration, place);
+            check_line(context, declaration, place);
     }
 }

@@ -1,9 +1,9 @@
 // `invalid`: the format's own validator rejects the output.
-#include "check/rules/survey.h"
+#include "check/rules/context.h"
 
-void rule_invalid(Survey *survey) {
-    const Program *program = survey->program;
+void rule_invalid(RuleContext *context) {
+    const Program *program = context->program;
     if (program->invalid)
-        survey_report(survey, (Place){0}, "this %s is not valid: %s", program->description,
-                      program->invalid);
+        rule_report(context, (Place){0}, "this %s is not valid: %s", program->description,
+                    program->invalid);
 }

@@ -1,5 +1,5 @@
 // `line-range`: a line past the end of its file, or a column past the end of its line.
-#include "check/rules/survey.h"
+#include "check/rules/context.h"
 
 static bool past_last_line(Place place) {
     return place.source && place.line > source_line_count(place.source);
@@ -23,11 +23,11 @@ static size_t code_width(Place place) {
     return width;
 }
 
-static void check_place(Survey *survey, Place place, uint32_t column, const char *subject,
+static void check_place(RuleContext *context, Place place, uint32_t column, const char *subject,
                         const char *name) {
     if (past_last_line(place)) {
-        Finding *finding = survey_report(survey, place, "%s '%s' is past the end of %s", subject,
-                                         name, file_name(place.path));
+        Finding *finding = rule_report(context, place, "%s '%s' is past the end of %s", subject,
+                                       name, path_name(place.path));
         if (finding)
             finding_append(finding, "it is at line %u, and the file has %u", place.line,
                            source_line_count(place.source));
@@ -37,39 +37,39 @@ static void check_place(Survey *survey, Place place, uint32_t column, const char
     // The code is never wider than its line, so most columns pass with no measuring.
     if (!*code || strnlen(code, column) == column || column <= code_width(place) + 1)
         return;
-    Finding *finding = survey_report(survey, place, "%s '%s' has a column past the end of `%s`",
-                                     subject, name, locator_name(survey->input->locator, place));
+    Finding *finding = rule_report(context, place, "%s '%s' has a column past the end of `%s`",
+                                   subject, name, locator_name(context->input->locator, place));
     if (finding)
         finding_append(finding, "it is at column %u", column);
 }
 
 // The usual way past the end. It is named as such however long the file is, or a comment added to
 // the file would turn it into another finding.
-static bool check_misfiled(Survey *survey, const Declaration *declaration, Place place) {
-    const Source *home = survey_misfiled(survey, declaration);
+static bool check_misfiled(RuleContext *context, const Declaration *declaration, Place place) {
+    const Source *home = context_misfiled(context, declaration);
     if (!home)
         return false;
-    Finding *finding = survey_report(survey, place, "%s '%s' is filed under %s with its line in %s",
-                                     declaration_kind_name(declaration->kind), declaration->name,
-                                     file_name(place.path), file_name(source_path(home)));
+    Finding *finding = rule_report(context, place, "%s '%s' is filed under %s with its line in %s",
+                                   declaration_kind_name(declaration->kind), declaration->name,
+                                   path_name(place.path), path_name(source_path(home)));
     if (finding)
         finding_append(finding, "it is at line %u%s; it belongs at %s:%u", place.line,
                        past_last_line(place) ? ", past the end of the file" : "",
-                       file_name(source_path(home)), declaration->line);
+                       path_name(source_path(home)), declaration->line);
     return true;
 }
 
-void rule_line_range(Survey *survey) {
-    for (guint i = 0; i < survey->sites->len; i++) {
-        const Site *site = &g_array_index(survey->sites, Site, i);
-        check_place(survey, site->place, site->frame->column, "an instruction of", site->function);
+void rule_line_range(RuleContext *context) {
+    for (guint i = 0; i < context->sites->len; i++) {
+        const Site *site = &g_array_index(context->sites, Site, i);
+        check_place(context, site->place, site->frame->column, "an instruction of", site->function);
     }
-    const GArray *declarations = survey->program->declarations;
+    const GArray *declarations = context->program->declarations;
     for (guint i = 0; i < declarations->len; i++) {
         const Declaration *declaration = &g_array_index(declarations, Declaration, i);
-        const Place place = survey_place(survey, declaration->file, declaration->line);
-        if (!check_misfiled(survey, declaration, place))
-            check_place(survey, place, declaration->column,
+        const Place place = context_place(context, declaration->file, declaration->line);
+        if (!check_misfiled(context, declaration, place))
+            check_place(context, place, declaration->column,
                         declaration_kind_name(declaration->kind), declaration->name);
     }
 }

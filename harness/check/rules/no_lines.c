@@ -1,5 +1,5 @@
 // `no-lines`: debug info was asked for and no instruction has a line.
-#include "check/rules/survey.h"
+#include "check/rules/context.h"
 
 // A kernel that only returns leaves a compiler nothing to give a line to.
 static bool only_returns(const Program *program) {
@@ -10,15 +10,15 @@ static bool only_returns(const Program *program) {
     return program->functions->len > 0;
 }
 
-void rule_no_lines(Survey *survey) {
-    const Program *program = survey->program;
-    if (survey->input->debug != DEBUG_WANTED || survey->has_lines)
+void rule_no_lines(RuleContext *context) {
+    const Program *program = context->program;
+    if (context->input->debug != DEBUG_WANTED || context->has_lines)
         return;
     if ((program->debug_data && only_returns(program)) ||
         (program->invalid && program->functions->len == 0))
         return;
-    Finding *finding = survey_report(survey, (Place){0}, "no instruction of this %s has a line",
-                                     program->description);
+    Finding *finding = rule_report(context, (Place){0}, "no instruction of this %s has a line",
+                                   program->description);
     if (program->functions->len == 0)
         finding_append(finding, "it has no function at all");
     else if (program->debug_data)

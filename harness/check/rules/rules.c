@@ -1,10 +1,10 @@
 #include "check/rules.h"
 
-#include "check/rules/survey.h"
+#include "check/rules/context.h"
 
 typedef struct Rule {
     Check check;
-    void (*run)(Survey *survey);
+    void (*run)(RuleContext *context);
 } Rule;
 
 static const Rule rules[] = {
@@ -16,9 +16,9 @@ static const Rule rules[] = {
 };
 
 void rules_run(const RuleInput *input, GPtrArray *findings) {
-    g_autoptr(Survey) survey = survey_new(input, findings);
+    g_autoptr(RuleContext) context = context_new(input, findings);
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
-        survey->check = rules[i].check;
-        rules[i].run(survey);
+        context->check = rules[i].check;
+        rules[i].run(context);
     }
 }

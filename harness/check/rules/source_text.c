@@ -1,7 +1,7 @@
 // `source-text`: embedded text or a checksum differs from the file, or a SPIR-V module that embeds
 // its source leaves out an include.
 #include "base/text.h"
-#include "check/rules/survey.h"
+#include "check/rules/context.h"
 
 static uint32_t first_different_line(const ProgramFile *file, const Source *source) {
     g_autofree char *embedded = text_decode(file->text, strlen(file->text), file->path, NULL);
@@ -12,40 +12,40 @@ static uint32_t first_different_line(const ProgramFile *file, const Source *sour
     return line;
 }
 
-static void check_file(Survey *survey, const ProgramFile *file) {
-    const Source *source = locator_open(survey->input->locator, file->path);
-    if (!g_hash_table_contains(survey->stale, file) ||
-        g_hash_table_contains(survey->templates, source))
+static void check_file(RuleContext *context, const ProgramFile *file) {
+    const Source *source = locator_open(context->input->locator, file->path);
+    if (!g_hash_table_contains(context->stale, file) ||
+        g_hash_table_contains(context->templates, source))
         return;
     const bool text = embedded_text_differs(file, source);
     const Place place = {.path = source_path(source),
                          .line = text ? first_different_line(file, source) : 0};
-    Finding *finding = survey_report(survey, place, "the %s of %s differs from the file",
-                                     text ? "embedded text" : "checksum", file_name(place.path));
+    Finding *finding = rule_report(context, place, "the %s of %s differs from the file",
+                                   text ? "embedded text" : "checksum", path_name(place.path));
     if (finding)
         finding_append(finding, "the rules that read the source skip this file");
 }
 
-static void check_includes(Survey *survey) {
+static void check_includes(RuleContext *context) {
     g_autoptr(GHashTable) embedded = g_hash_table_new(g_str_hash, g_str_equal);
-    const GPtrArray *files = survey->program->files;
+    const GPtrArray *files = context->program->files;
     for (guint i = 0; i < files->len; i++) {
         const ProgramFile *file = files->pdata[i];
         if (file->text && *file->text)
-            g_hash_table_add(embedded, (char *)file_name(file->path));
+            g_hash_table_add(embedded, (char *)path_name(file->path));
     }
-    for (guint i = 0; g_hash_table_size(embedded) > 0 && i < survey->includes->len; i++) {
-        const char *path = survey->includes->pdata[i];
-        const Source *source = locator_open(survey->input->locator, path);
-        if (!g_hash_table_contains(embedded, file_name(path)) && (!source || *source_text(source)))
-            survey_report(survey, (Place){0}, "the module embeds its source but leaves out %s",
-                          file_name(path));
+    for (guint i = 0; g_hash_table_size(embedded) > 0 && i < context->includes->len; i++) {
+        const char *path = context->includes->pdata[i];
+        const Source *source = locator_open(context->input->locator, path);
+        if (!g_hash_table_contains(embedded, path_name(path)) && (!source || *source_text(source)))
+            rule_report(context, (Place){0}, "the module embeds its source but leaves out %s",
+                        path_name(path));
     }
 }
 
-void rule_source_text(Survey *survey) {
-    for (guint i = 0; i < survey->program->files->len; i++)
-        check_file(survey, survey->program->files->pdata[i]);
-    if (survey->program->format == FORMAT_SPIRV)
-        check_includes(survey);
+void rule_source_text(RuleContext *context) {
+    for (guint i = 0; i < context->program->files->len; i++)
+        check_file(context, context->program->files->pdata[i]);
+    if (context->program->embeds_includes)
+        check_includes(context);
 }

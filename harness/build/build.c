@@ -1,0 +1,119 @@
+#include "build/build.h"
+
+#include "base/text.h"
+#include "compilers/compiler.h"
+#include "passes/trace.h"
+
+static Locator *start_locator(const Settings *settings) {
+    g_autoptr(GPtrArray) roots = strings_new();
+    g_ptr_array_add(roots, g_strdup(settings->root));
+    g_ptr_array_add(roots, g_path_get_dirname(source_path(settings->source)));
+    for (guint i = 0; i < settings->includes->len; i++)
+        strings_add_once(roots, settings->includes->pdata[i]);
+    Locator *locator = locator_new(strings_vector(roots), settings->languages);
+    locator_set_main(locator, settings->source);
+    return locator;
+}
+
+static Program *read_back(Build *build, const Artifact *artifact) {
+    g_autoptr(GError) error = NULL;
+    Program *program = artifact_read(artifact, &error);
+    if (!program)
+        findings_add(build->findings, CHECK_INVALID, build_path(build), 0,
+                     "the compiler's output cannot be read: %s", error->message);
+    return program;
+}
+
+static bool has_refusal(const GPtrArray *findings) {
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        if (finding->check == CHECK_DEVICE && finding->severity == SEVERITY_ERROR)
+            return true;
+    }
+    return false;
+}
+
+static bool device_admits(GPtrArray *kernels, const Settings *settings) {
+    g_autoptr(GPtrArray) findings = findings_new();
+    interface_free(interface_new(kernels, settings, findings));
+    return !has_refusal(findings);
+}
+
+static void run_compiler(Build *build, const BuildOptions *options) {
+    const Settings *settings = &build->settings;
+    g_autoptr(Trace) trace = trace_new(&(TraceOptions){
+        .dump_dir = options->dump_dir,
+        .case_id = settings->id,
+        .record_changes = options->kinds & output_bit(OUTPUT_PASSES),
+        .only_passes = settings->only_passes,
+        .time_passes = options->time_passes,
+    });
+    const Compilation compilation = {
+        .settings = settings,
+        .observer = options->observer ? options->observer : trace_observer(trace),
+        .wants_ir = options->kinds & output_bit(OUTPUT_IR),
+        .admits = device_admits,
+    };
+    build->compiled =
+        interface_check_plane(settings, build->findings) ? compile(compilation) : compiled_new();
+    g_ptr_array_extend_and_steal(build->findings, build->compiled->findings);
+    build->compiled->findings = findings_new();
+    trace_finish(trace, build->compiled, build_path(build), build->findings);
+    build->pass_changes = trace_changes(trace);
+    build->pass_times = trace_times(trace);
+}
+
+static void read_compiled(Build *build) {
+    const Compiled *compiled = build->compiled;
+    if (compiled->kernels)
+        build->interface = interface_new(compiled->kernels, &build->settings, build->findings);
+    if (!compiled->artifact.bytes || !(build->program = read_back(build, &compiled->artifact)))
+        return;
+    if (build->interface)
+        interface_complete(build->interface, build->program->kernels, build->findings);
+    else if (!build->program->invalid)
+        build->interface =
+            interface_new(build->program->kernels, &build->settings, build->findings);
+    if (has_refusal(build->findings))
+        g_clear_pointer(&build->program, program_free);
+}
+
+static Build *build_start(const Settings *settings) {
+    Build *build = g_new(Build, 1);
+    *build = (Build){*settings, .locator = start_locator(settings), .findings = findings_new()};
+    return build;
+}
+
+Build *build_new(const Settings *settings, const BuildOptions *options) {
+    Build *build = build_start(settings);
+    if (options->full_debug && !settings->keep_debug)
+        build->settings.debug = DEBUG_FULL;
+    if (options->timeout_seconds > 0)
+        build->settings.timeout_seconds = options->timeout_seconds;
+    run_compiler(build, options);
+    read_compiled(build);
+    return build;
+}
+
+Build *build_from_artifact(const Settings *settings, const Artifact *artifact) {
+    Build *build = build_start(settings);
+    g_autoptr(GPtrArray) refusals = findings_new();
+    build->compiled = compiled_new();
+    build->program = read_back(build, artifact);
+    if (build->program && !build->program->invalid)
+        build->interface = interface_new(build->program->kernels, &build->settings, refusals);
+    return build;
+}
+
+void build_free(Build *build) {
+    for (size_t kind = 0; kind < OUTPUT_TOTAL; kind++)
+        g_free(build->outputs[kind]);
+    g_free(build->pass_changes);
+    json_decref(build->pass_times);
+    g_clear_pointer(&build->interface, interface_free);
+    g_clear_pointer(&build->program, program_free);
+    g_ptr_array_unref(build->findings);
+    locator_free(build->locator);
+    compiled_free(build->compiled);
+    g_free(build);
+}

@@ -1,0 +1,41 @@
+// A program read back from a compile, or from an artifact that was there already, with its
+// settings. It is all that outputs and checks see.
+#pragma once
+
+#include "compilers/observer.h"
+#include "interface/interface.h"
+#include "source/locator.h"
+
+typedef struct BuildOptions {
+    // As output_bit. `ir` and `passes` cost time, and are made only if they are here.
+    uint32_t kinds;
+    const char *dump_dir; // or NULL
+    bool time_passes;
+    bool full_debug;          // compile at `debug: full`, whatever the case says
+    double timeout_seconds;   // in place of the case's own; 0 leaves that
+    const Observer *observer; // in place of the dump, the times and `passes`; or NULL
+} BuildOptions;
+
+typedef struct Build {
+    Settings settings; // as the options left them; it borrows their arrays
+    Compiled *compiled;
+    Locator *locator;
+    GPtrArray *findings;         // of the compiler and the device at first; checks add theirs
+    Interface *interface;        // NULL if the compile did not get that far
+    Program *program;            // NULL if the compile failed or the device refused it
+    char *pass_changes;          // the text of the `passes` golden, or NULL
+    json_t *pass_times;          // or NULL
+    char *outputs[OUTPUT_TOTAL]; // see build_output
+} Build;
+
+// Compiles in this process. Never fails: see `findings`.
+Build *build_new(const Settings *settings, const BuildOptions *options);
+// The same with no compile. The device refuses nothing.
+Build *build_from_artifact(const Settings *settings, const Artifact *artifact);
+void build_free(Build *build);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
+
+// The fixture's absolute path.
+static inline const char *build_path(const Build *build) {
+    return source_path(build->settings.source);
+}

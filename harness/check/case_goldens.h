@@ -1,9 +1,0 @@
-// Comparing a case's outputs with its goldens.
-#pragma once
-
-#include "check/build.h"
-#include "check/result.h"
-
-// Adds a finding to the build, and a Difference to the result, for each golden that is missing or
-// differs. A build that failed or is invalid has no outputs worth a golden, and is not compared.
-void case_compare_goldens(Build *build, CaseResult *result);

@@ -1,0 +1,49 @@
+#include "compilers/compiler.h"
+
+#include "compilers/llvm/llvm.h"
+#include "compilers/spirv/spirv.h"
+
+static const Compiler *const builtin_compilers[] = {
+    &glsl_compiler, &hlsl_compiler, &spirv_assembly_compiler, &opencl_compiler, &llvm_ir_compiler,
+};
+
+const LinkedTool linked_tools[] = {
+    {"llvm", llvm_version, true},
+    {"clang", llvm_version, false},
+    {"glslang", glslang_version, true},
+    {"spirv-tools", spirv_tools_version, true},
+    {0},
+};
+
+const Compiler *compiler_builtin(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(builtin_compilers); i++)
+        if (g_strcmp0(builtin_compilers[i]->name, name) == 0)
+            return builtin_compilers[i];
+    return NULL;
+}
+
+bool compiler_reaches(const Compiler *compiler, const Target *target) {
+    const Format *output = compiler->output;
+    return output == target->format || output->needs_back_end || output->is_source;
+}
+
+bool compiler_has_ir(const Compiler *compiler) {
+    return compiler->output->needs_back_end;
+}
+
+Compiled *compile(Compilation compilation) {
+    const Compiler *compiler = compilation.settings->compiler;
+    Compiled *compiled = compilation.compiled = compiled_new();
+    compiled->lists_includes = compiler->lists_includes;
+    if (!compiler->compile(&compilation))
+        g_clear_pointer(&compiled->artifact.bytes, g_bytes_unref);
+    return compiled;
+}
+
+bool compile_needs_new_process(const Settings *settings) {
+    return settings->compiler->sets_options && settings->compiler->sets_options(settings);
+}
+
+bool compile_spoiled_process(const Settings *settings) {
+    return compile_needs_new_process(settings) || llvm_gave_up();
+}

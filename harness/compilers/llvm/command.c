@@ -1,0 +1,109 @@
+// The shell line that repeats a compile with clang, llvm-link, opt and llc, and prints its
+// assembly. It stands in `commands` from the first stage on, so a compile that fails has as much as
+// it ran.
+#include "compilers/llvm/job.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+static void append_words(GString *command, const char *const *words) {
+    for (; *words; words++)
+        shell_append(command, *words);
+}
+
+static void append_option(GString *command, const char *option, const char *value) {
+    g_autofree char *word = g_strconcat(option, value, NULL);
+    shell_append(command, word);
+}
+
+static void publish(const LlvmJob *job, const char *ending) {
+    g_ptr_array_set_size(job->compilation->compiled->commands, 0);
+    g_ptr_array_add(job->compilation->compiled->commands,
+                    g_strconcat(job->command->str, ending, NULL));
+}
+
+void llvm_command_start(LlvmJob *job, const char *const *first_stage) {
+    job->command = g_string_new("(cd");
+    shell_append(job->command, job->settings->root);
+    g_string_append(job->command, " &&");
+    append_words(job->command, first_stage);
+    publish(job, " >/dev/null)");
+}
+
+static void start_stage(GString *command, const char *tool) {
+    g_string_append(command, " |");
+    append_option(command, KARAT_LLVM_BINDIR "/", tool);
+}
+
+void llvm_command_link(LlvmJob *job, const char *library) {
+    if (!job->command)
+        return;
+    start_stage(job->command, "llvm-link");
+    append_words(job->command, (const char *const[]){"--only-needed", "--internalize",
+                                                     "--suppress-warnings", "-", library, NULL});
+}
+
+static void append_machine(const LlvmJob *job) {
+    g_autofree char *features = llvm_features(job);
+    g_autoptr(GPtrArray) options = llvm_options(job->settings);
+    append_option(job->command, "-mtriple=", LLVMGetTarget(job->module));
+    if (*job->backend.cpu)
+        append_option(job->command, "-mcpu=", job->backend.cpu);
+    if (*features)
+        append_option(job->command, "-mattr=", features);
+    if (job->backend.position_independent)
+        shell_append(job->command, "-relocation-model=pic");
+    append_words(job->command, strings_vector(options));
+}
+
+static bool is_exported(LLVMValueRef global) {
+    return !LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMInternalLinkage &&
+           LLVMGetLinkage(global) != LLVMPrivateLinkage;
+}
+
+static char *exported_names(LLVMModuleRef module) {
+    g_autoptr(GPtrArray) names = strings_new();
+    FOR_EACH_FUNCTION (function, module)
+        if (is_exported(function))
+            g_ptr_array_add(names, g_strdup(llvm_name(function)));
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global))
+        if (is_exported(global))
+            g_ptr_array_add(names, g_strdup(llvm_name(global)));
+    return strings_join(names, ",");
+}
+
+static void append_preparation(const LlvmJob *job, bool internalised) {
+    const Settings *settings = job->settings;
+    const bool strips = settings->compiler == &llvm_ir_compiler && !settings->keep_debug &&
+                        settings->debug != DEBUG_FULL;
+    if (strips) {
+        start_stage(job->command, "opt");
+        append_option(job->command, "-mtriple=", LLVMGetTarget(job->module));
+        shell_append(job->command, settings->debug == DEBUG_NONE
+                                       ? "-strip-debug"
+                                       : "-passes=strip-nonlinetable-debuginfo");
+    }
+    if (internalised) {
+        g_autofree char *names = exported_names(job->module);
+        start_stage(job->command, "opt");
+        append_option(job->command, "-mtriple=", LLVMGetTarget(job->module));
+        shell_append(job->command, "-passes=internalize,globaldce");
+        append_option(job->command, "-internalize-public-api-list=", names);
+    }
+}
+
+void llvm_command_finish(LlvmJob *job, const char *pipeline, bool internalised) {
+    if (!job->command)
+        return;
+    append_preparation(job, internalised);
+    start_stage(job->command, "opt");
+    append_machine(job);
+    append_option(job->command, "-passes=", pipeline);
+    if (!job->tuning.unroll_loops && !job->settings->pipeline)
+        shell_append(job->command, "-disable-loop-unrolling");
+    start_stage(job->command, "llc");
+    append_machine(job);
+    g_string_append_printf(job->command, " -O%u", job->tuning.level);
+    publish(job, ")");
+}

@@ -1,0 +1,87 @@
+// The debug levels, for a module that already has debug info of its own.
+#include "compilers/llvm/job.h"
+
+typedef struct Embedding {
+    const LlvmJob *job;
+    Source *source; // of the file that was edited last
+    char *md5;
+} Embedding;
+
+static void drop_source(void *data, DebugFile *file) {
+    const LlvmJob *job = data;
+    file->source = NULL;
+    if (!job->backend.embeds_source)
+        file->md5 = NULL;
+}
+
+static void embedding_clear(Embedding *embedding) {
+    g_clear_pointer(&embedding->source, source_free);
+    g_clear_pointer(&embedding->md5, g_free);
+}
+
+// Text or a checksum that the module already has stays, so that the rules can judge it.
+static void embed_source(void *data, DebugFile *file) {
+    Embedding *embedding = data;
+    const Settings *settings = embedding->job->settings;
+    g_autofree char *beside = g_path_get_dirname(source_path(settings->source));
+    g_autofree char *stated = g_canonicalize_filename(file->folder, beside);
+    const char *const folders[] = {stated, beside, settings->root};
+    embedding_clear(embedding);
+    for (size_t i = 0; i < G_N_ELEMENTS(folders) && !file->source; i++) {
+        g_autofree char *path = g_canonicalize_filename(file->name, folders[i]);
+        embedding->source = source_load(path, NULL, NULL);
+        if (embedding->source)
+            file->source = g_bytes_get_data(source_bytes(embedding->source), &file->source_size);
+    }
+    if (file->source && !file->md5) {
+        embedding->md5 = g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)file->source,
+                                                     file->source_size);
+        file->md5 = embedding->md5;
+    }
+}
+
+static void require_dwarf_5(const LlvmJob *job) {
+    static const char key[] = "Dwarf Version";
+    LLVMMetadataRef five =
+        LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(job->context), 5, false));
+    const unsigned count = LLVMGetNamedMetadataNumOperands(job->module, "llvm.module.flags");
+    g_autofree LLVMValueRef *flags = g_new(LLVMValueRef, count);
+    LLVMGetNamedMetadataOperands(job->module, "llvm.module.flags", flags);
+    for (unsigned i = 0; i < count; i++) {
+        unsigned length = 0;
+        const char *name = LLVMGetMDString(LLVMGetOperand(flags[i], 1), &length);
+        if (length == strlen(key) && strncmp(name, key, length) == 0) {
+            LLVMReplaceMDNodeOperandWith(flags[i], 2, five);
+            return;
+        }
+    }
+    LLVMAddModuleFlag(job->module, LLVMModuleFlagBehaviorWarning, key, strlen(key), five);
+}
+
+void llvm_set_debug_level(LlvmJob *job) {
+    const Settings *settings = job->settings;
+    if (!settings->keep_debug && settings->debug == DEBUG_NONE) {
+        LLVMStripModuleDebugInfo(job->module);
+        return;
+    }
+    // As LLVM's own tools do, so that a compiler that forgets the flag is not flattered.
+    if (LLVMGetModuleDebugMetadataVersion(job->module) != LLVMDebugMetadataVersion() &&
+        LLVMStripModuleDebugInfo(job->module))
+        g_string_append(job->compilation->compiled->logs[job->stage],
+                        "warning: ignoring debug info: the module flag \"Debug Info Version\" is "
+                        "missing or out of date\n");
+    if (LLVMGetNamedMetadataNumOperands(job->module, "llvm.dbg.cu") == 0)
+        return;
+
+    const bool lines = !settings->keep_debug && settings->debug == DEBUG_LINES;
+    if (lines)
+        bridge_keep_line_tables(job->module);
+    if (lines || !job->backend.embeds_source) {
+        bridge_edit_debug_files(job->module, drop_source, job);
+    } else if (!settings->keep_debug) {
+        Embedding embedding = {.job = job};
+        bridge_edit_debug_files(job->module, embed_source, &embedding);
+        embedding_clear(&embedding);
+        require_dwarf_5(job);
+    }
+}

@@ -1,0 +1,114 @@
+// One module on its way through LLVM, and the steps that it takes. Private to this folder.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm/Config/llvm-config.h>
+
+#include "bridge/modules.h"
+#include "bridge/passes.h"
+#include "compilers/llvm/llvm.h"
+
+// Each job has a context of its own, so nothing of one compile is left for the next.
+typedef struct LlvmJob {
+    Compilation *compilation;
+    const Settings *settings;
+    Backend backend;
+    Tuning tuning;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    Stage stage;       // whose log takes LLVM's messages
+    bool has_errors;   // one of those messages was an error
+    gint64 step_start; // microseconds
+    GString *command;  // the shell line so far that repeats the compile; NULL if there is none
+} LlvmJob;
+
+// job.c
+LlvmJob *llvm_job_new(Compilation *compilation);
+void llvm_job_free(LlvmJob *job);
+typedef bool (*LlvmSteps)(LlvmJob *job, const void *data);
+// Runs `steps`. An error or a fatal error from LLVM becomes a finding, and the result false.
+bool llvm_job_run(LlvmJob *job, LlvmSteps steps, const void *data);
+Sink llvm_job_log(LlvmJob *job);
+// Logs an error, at the instruction's line if it has one, and fails the compile.
+bool llvm_job_fail(LlvmJob *job, LLVMValueRef instruction, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+// Tells the observer that a step has run; `changed` is whether it changed the module.
+void llvm_job_step(LlvmJob *job, const char *name, bool changed);
+PassWatcher llvm_job_watcher(LlvmJob *job);
+// Adds a CHECK_INVALID error unless LLVM's verifier accepts the module.
+bool llvm_job_verify(LlvmJob *job);
+// Offers the module's text to the observer.
+void llvm_job_dump(LlvmJob *job, const char *name);
+
+// emit.c
+// Takes a job's `steps` to the back end's input, and then the back end. It frees the job.
+bool llvm_compile(LlvmJob *job, LlvmSteps steps, const void *data);
+
+// fork.c
+// Runs steps that make the artifact in a copy of this process, with no observer.
+bool llvm_job_run_forked(LlvmJob *job, LlvmSteps steps);
+
+// machine.c
+// Hands LLVM the `-mllvm` options among the flags.
+bool llvm_apply_options(LlvmJob *job);
+bool llvm_sets_options(const Settings *settings);
+// Those options, as `opt` and `llc` take them.
+GPtrArray *llvm_options(const Settings *settings);
+// The back end's features, with those of an `.ll` fixture's `-mattr=`.
+char *llvm_features(const LlvmJob *job);
+// Borrowed until the next call. NULL, with a finding, if this LLVM lacks the back end.
+LLVMTargetMachineRef llvm_machine(LlvmJob *job, const char *triple);
+// Abandons the kept machines, which a fatal error may have left half changed.
+void llvm_forget_machines(void);
+
+// optimise.c
+// Takes what a front end made as far as the back end's input. `whole_program` hides all but
+// kernels.
+bool llvm_optimise(LlvmJob *job, bool whole_program);
+
+// kernels.c
+bool llvm_is_kernel(LLVMValueRef function);
+// Moves each kernel's body out of the function that clang wraps it round, into the kernel itself.
+void llvm_unwrap_kernels(LLVMModuleRef module);
+// Makes internal every function and constant but the kernels, or but `entry` if there is one.
+bool llvm_internalise(LlvmJob *job);
+
+// libclc.c
+// Links the OpenCL built-ins that the module calls. Sets `linked` if there were any.
+bool llvm_link_libclc(LlvmJob *job, bool *linked);
+
+// libdevice.c
+// Turns the intrinsics that NVPTX cannot select into calls. Returns whether there were any.
+bool llvm_call_libdevice(LLVMModuleRef module);
+
+// printf.c
+// Lowers printf for the target. Sets `changed` if the module called it.
+bool llvm_lower_printf(LlvmJob *job, bool *changed);
+
+// debug.c
+// Brings the debug info of a module that was read from a file to the case's level.
+void llvm_set_debug_level(LlvmJob *job);
+
+// command.c
+// The stock tools' command line, one stage of a shell pipeline at a time.
+void llvm_command_start(LlvmJob *job, const char *const *first_stage);
+void llvm_command_link(LlvmJob *job, const char *library);
+void llvm_command_finish(LlvmJob *job, const char *pipeline, bool internalised);
+
+static inline const char *llvm_name(LLVMValueRef value) {
+    size_t length = 0;
+    return LLVMGetValueName2(value, &length);
+}
+
+#define FOR_EACH_FUNCTION(function, module)                                                        \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); (function);                         \
+         (function) = LLVMGetNextFunction(function))
+
+// values.c
+// A function's string attribute, to g_free, or NULL.
+char *llvm_attribute(LLVMValueRef function, const char *name);
+// NULL removes it.
+void llvm_set_attribute(LLVMValueRef function, const char *name, const char *value);
+// The calls of a function, in no order.
+GPtrArray *llvm_calls_of(LLVMValueRef function);

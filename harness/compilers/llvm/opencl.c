@@ -1,0 +1,140 @@
+// OpenCL C, through clang.
+#include "compilers/llvm/job.h"
+
+#include "base/bounds.h"
+#include "base/text.h"
+#include "bridge/clang.h"
+
+typedef struct Includes {
+    Compilation *compilation;
+    char *refusal;
+} Includes;
+
+static const char *check_include(void *data, const char *name, unsigned depth) {
+    Includes *includes = data;
+    Compilation *compilation = includes->compilation;
+    if (includes->refusal)
+        return includes->refusal;
+    if (depth > MAX_INCLUDE_DEPTH) {
+        includes->refusal = compile_too_deep(name);
+        return includes->refusal;
+    }
+    g_autofree char *path = g_canonicalize_filename(name, compilation->settings->root);
+    if (strings_contain(compilation->compiled->dependencies, path))
+        return NULL;
+    g_ptr_array_add(compilation->compiled->dependencies, g_strdup(path));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Source) source = source_load(path, NULL, &error);
+    if (!source)
+        includes->refusal = text_replace(error->message, path, name);
+    return includes->refusal;
+}
+
+static void add(GPtrArray *arguments, const char *option, const char *value) {
+    g_ptr_array_add(arguments, g_strconcat(option, value, NULL));
+}
+
+static void add_debug_options(GPtrArray *arguments, const LlvmJob *job) {
+    if (job->settings->debug == DEBUG_LINES)
+        add(arguments, "-gline-tables-only", NULL);
+    if (job->settings->debug != DEBUG_FULL)
+        return;
+    add(arguments, "-g", NULL);
+    if (job->backend.embeds_source) {
+        add(arguments, "-gdwarf-5", NULL);
+        add(arguments, "-gembed-source", NULL);
+    } else {
+        // Without this, optimised PTX gets only lines.
+        add(arguments, "--cuda-noopt-device-debug", NULL);
+    }
+}
+
+static void add_target_options(GPtrArray *arguments, const Backend *backend) {
+    add(arguments, "--target=", backend->triple);
+    if (backend->cpu_option)
+        add(arguments, backend->cpu_option, backend->cpu);
+    if (backend->clang_option)
+        add(arguments, backend->clang_option, NULL);
+    // Every target can compute with these, though clang does not offer them on all.
+    add(arguments, "-Xclang=-cl-ext=+cl_khr_fp16,+cl_khr_fp64", NULL);
+    if (backend->libclc)
+        add(arguments, "-nogpulib", NULL);
+}
+
+// The command line that the stock clang would get.
+static GPtrArray *clang_arguments(const LlvmJob *job) {
+    // Kernel arguments' names and types are what the interface is read from.
+    static const char *const fixed[] = {
+        (KARAT_LLVM_BINDIR "/clang"), "--no-default-config",         "-nostdlibinc",
+        "-cl-kernel-arg-info",        "-fno-discard-value-names",    "-fno-caret-diagnostics",
+        "-fno-color-diagnostics",     "-fno-diagnostics-fixit-info", "-fno-ident"};
+    const Settings *settings = job->settings;
+    GPtrArray *arguments = strings_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
+        add(arguments, fixed[i], NULL);
+    add(arguments, "-resource-dir=", KARAT_CLANG_RESOURCE_DIR);
+    add_target_options(arguments, &job->backend);
+    g_ptr_array_add(arguments, g_strdup_printf("-O%u", settings->opt));
+    if (settings->pipeline)
+        add(arguments, "-Xclang=-disable-O0-optnone", NULL);
+    add_debug_options(arguments, job);
+    add(arguments, "-ffile-compilation-dir=", settings->root);
+    for (guint i = 0; i < settings->defines->len; i++)
+        add(arguments, "-D", settings->defines->pdata[i]);
+    for (guint i = 0; i < settings->includes->len; i++) {
+        g_autofree char *folder = compile_path(settings, settings->includes->pdata[i]);
+        add(arguments, "-I", folder);
+    }
+    for (guint i = 0; i < settings->flags->len; i++)
+        add(arguments, settings->flags->pdata[i], NULL);
+    add(arguments, "-xcl", NULL);
+    g_ptr_array_add(arguments, compile_path(settings, source_path(settings->source)));
+    return arguments;
+}
+
+static void start_command(LlvmJob *job, GPtrArray *arguments) {
+    static const char *const unoptimised_ir[] = {"-Xclang=-disable-llvm-passes", "-emit-llvm", "-c",
+                                                 "-o", "-"};
+    g_autoptr(GPtrArray) stage = g_ptr_array_new();
+    g_ptr_array_extend(stage, arguments, NULL, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(unoptimised_ir); i++)
+        g_ptr_array_add(stage, (char *)unoptimised_ir[i]);
+    g_ptr_array_add(stage, NULL);
+    llvm_command_start(job, (const char *const *)stage->pdata);
+}
+
+static bool run_clang(LlvmJob *job, G_GNUC_UNUSED const void *data) {
+    g_autoptr(GPtrArray) arguments = clang_arguments(job);
+    start_command(job, arguments);
+    if (!llvm_apply_options(job))
+        return false;
+    // The bytes as saved, so that the checksum and the embedded text are the file's.
+    GBytes *bytes = source_bytes(job->settings->source);
+    Includes includes = {.compilation = job->compilation};
+    const ClangInput input = {
+        .arguments = strings_vector(arguments),
+        .folder = job->settings->root,
+        .text = g_bytes_get_data(bytes, NULL),
+        .size = g_bytes_get_size(bytes),
+        .include = check_include,
+        .data = &includes,
+    };
+    job->module = bridge_clang_compile(&input, job->context, &job->tuning, llvm_job_log(job));
+    g_free(includes.refusal);
+    if (!job->module)
+        return compilation_fail(job->compilation, NULL);
+    llvm_unwrap_kernels(job->module);
+    // clang marks a CPU's kernels as SPIR's, which only the x86 back end accepts.
+    FOR_EACH_FUNCTION (function, job->module)
+        if (llvm_is_kernel(function) && !LLVMGetFirstUse(function))
+            LLVMSetFunctionCallConv(function, job->backend.kernel_convention);
+    llvm_job_step(job, "clang", true);
+    return llvm_optimise(job, true);
+}
+
+static bool compile_opencl(Compilation *compilation) {
+    return llvm_compile(llvm_job_new(compilation), run_clang, NULL);
+}
+
+const Compiler opencl_compiler = {"builtin-opencl", &llvm_format, compile_opencl,
+                                  .lists_includes = true, .sets_options = llvm_sets_options};

@@ -1,0 +1,134 @@
+// From a front end's SPIR-V to the artifact.
+#include "base/text.h"
+#include "bridge/spirv_opt.h"
+#include "compilers/spirv/job.h"
+#include "formats/spirv/validate.h"
+
+static bool is_valid(SpirvJob *job, SpirvRules rules, char **why) {
+    const bool valid = spirv_judge(job->module, job->settings->arch, rules, why) != SPIRV_INVALID;
+    spirv_job_step(job, STAGE_VALIDATOR, "spirv-val", NULL);
+    return valid;
+}
+
+// HLSL needs legalising only where it passes resources around, so `opt: 0` mostly stays as it is.
+static bool needs_legalising(SpirvJob *job) {
+    g_autofree char *why = NULL;
+    return job->is_hlsl && (job->settings->opt > 0 || !is_valid(job, SPIRV_RULES_FINAL, &why));
+}
+
+static GPtrArray *pass_flags(SpirvJob *job) {
+    const Settings *settings = job->settings;
+    GPtrArray *flags = strings_new();
+    g_auto(GStrv) listed = g_strsplit_set(settings->pipeline ? settings->pipeline : "", ", \t", -1);
+    for (char **pass = listed; *pass; pass++)
+        if (**pass)
+            g_ptr_array_add(flags, g_strconcat(**pass == '-' ? "" : "--", *pass, NULL));
+    if (settings->pipeline)
+        return flags;
+    if (needs_legalising(job))
+        g_ptr_array_add(flags, g_strdup("--legalize-hlsl"));
+    if (settings->opt > 0)
+        g_ptr_array_add(flags, g_strdup(job->for_size ? "-Os" : "-O"));
+    return flags;
+}
+
+static SpirvOptimiser optimiser_for(const SpirvJob *job, const char *const *flags, GString *log) {
+    return (SpirvOptimiser){job->environment, flags, job->preserve_bindings, sink_into(log)};
+}
+
+static GBytes *run_passes(const SpirvOptimiser *optimiser, GBytes *module) {
+    size_t size = 0;
+    const uint32_t *words = g_bytes_get_data(module, &size);
+    g_autoptr(GString) output = g_string_new(NULL);
+    if (!bridge_spirv_optimise(optimiser, words, size / sizeof *words, sink_into(output)))
+        return NULL;
+    return g_string_free_to_bytes(g_steal_pointer(&output));
+}
+
+// A flag such as -O stands for many passes. Any other keeps its own arguments.
+static GPtrArray *single_passes(const SpirvJob *job, const GPtrArray *flags, GString *log) {
+    GPtrArray *passes = strings_new();
+    for (guint i = 0; i < flags->len; i++) {
+        const char *const one[] = {flags->pdata[i], NULL};
+        const SpirvOptimiser optimiser = optimiser_for(job, one, log);
+        g_autoptr(GString) listed = g_string_new(NULL);
+        bridge_spirv_pass_names(&optimiser, sink_into(listed));
+        g_auto(GStrv) names = g_strsplit(g_strchomp(listed->str), "\n", -1);
+        if (g_strv_length(names) == 1)
+            g_ptr_array_add(passes, g_strdup(one[0]));
+        for (char **name = names; *name && names[1]; name++)
+            g_ptr_array_add(passes, g_strconcat("--", *name, NULL));
+    }
+    return passes;
+}
+
+// For the observer alone: the artifact always comes from one run of all the passes.
+static void watch_passes(SpirvJob *job, const GPtrArray *flags) {
+    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(GPtrArray) passes = single_passes(job, flags, log);
+    g_autoptr(GBytes) module = g_bytes_ref(job->module);
+    job->step_start = g_get_monotonic_time();
+    for (guint i = 0; i < passes->len; i++) {
+        const char *const one[] = {passes->pdata[i], NULL};
+        const SpirvOptimiser optimiser = optimiser_for(job, one, log);
+        GBytes *next = run_passes(&optimiser, module);
+        if (!next)
+            return;
+        g_bytes_unref(module);
+        module = next;
+        const char *name = one[0] + strspn(one[0], "-");
+        g_autofree char *bare = g_strndup(name, strcspn(name, "="));
+        spirv_job_step(job, STAGE_OPTIMISER, bare, module);
+    }
+}
+
+static void note_command(const SpirvJob *job, const GPtrArray *flags) {
+    g_string_append_printf(job->command, " && spirv-opt --target-env=%s --skip-validation%s",
+                           job->settings->arch,
+                           job->preserve_bindings ? " --preserve-bindings" : "");
+    for (guint i = 0; i < flags->len; i++)
+        shell_append(job->command, flags->pdata[i]);
+    g_string_append(job->command, " \"$t\" -o \"$t\"");
+}
+
+static bool optimise(SpirvJob *job, const GPtrArray *flags, const char *front_end) {
+    Compilation *compilation = job->compilation;
+    // The optimiser crashes on a bad module.
+    g_autofree char *why = NULL;
+    if (!is_valid(job, job->is_hlsl ? SPIRV_RULES_HLSL : SPIRV_RULES_FINAL, &why)) {
+        g_string_append_printf(compilation->compiled->logs[STAGE_VALIDATOR], "error: %s\n", why);
+        findings_add(compilation->compiled->findings, CHECK_INVALID,
+                     source_path(job->settings->source), 0,
+                     "the validator rejects the module that %s wrote\n%s", front_end, why);
+        return false;
+    }
+    note_command(job, flags);
+    if (observer_wants_passes(compilation->observer))
+        watch_passes(job, flags);
+    const SpirvOptimiser optimiser =
+        optimiser_for(job, strings_vector(flags), compilation->compiled->logs[STAGE_OPTIMISER]);
+    GBytes *optimised = run_passes(&optimiser, job->module);
+    if (!optimised)
+        return compilation_fail(compilation, NULL);
+    g_bytes_unref(job->module);
+    job->module = optimised;
+    return true;
+}
+
+bool spirv_job_finish(SpirvJob *job, const char *front_end) {
+    Compilation *compilation = job->compilation;
+    if (!job->settings->keep_debug) {
+        g_autoptr(GBytes) whole = job->module;
+        job->module = spirv_lower_debug_level(whole, job->settings->debug);
+    }
+    spirv_job_step(job, STAGE_FRONT_END, front_end, job->module);
+    observer_bytes(compilation->observer, "input.spv", job->module);
+    g_autoptr(GPtrArray) flags = pass_flags(job);
+    if (flags->len > 0 && !optimise(job, flags, front_end))
+        return false;
+    observer_bytes(compilation->observer, "module.spv", job->module);
+    compilation->compiled->artifact = (Artifact){.format = &spirv_format,
+                                                 .bytes = g_steal_pointer(&job->module),
+                                                 .environment = job->settings->arch};
+    return true;
+}

@@ -1,0 +1,137 @@
+// The values of the expectations.
+#include "base/text.h"
+#include "directive/budget.h"
+#include "directive/values.h"
+#include "directive/words.h"
+
+static const char *take_text(Directive *directive, const char **at, GError **error) {
+    return value_keep_text(directive, words_take_text(at, error));
+}
+
+static bool take_line(Directive *directive, const char **at, LineText *line, GError **error) {
+    directive->needs_program = true;
+    if (!(line->text = take_text(directive, at, error)))
+        return false;
+    if (**at != ':')
+        return true;
+    ++*at;
+    words_skip_spaces(at);
+    line->file = line->text;
+    line->text = take_text(directive, at, error);
+    return line->text != NULL;
+}
+
+static bool take_op(Mapping *mapping, const char **at, GError **error) {
+    g_autofree char *word = words_take(at);
+    const int bit = word_choose("op", word, op_class_names, error);
+    mapping->op = bit < 0 ? 0 : 1U << bit;
+    return bit >= 0;
+}
+
+// a < b < c
+static bool take_frames(Directive *directive, const char **at, const GPtrArray **frames,
+                        GError **error) {
+    GPtrArray *names = value_keep_list(directive, strings_new());
+    *frames = names;
+    for (bool more = true; more;) {
+        const bool quoted = **at == '"';
+        char *name = quoted ? words_take_text(at, error) : g_strndup(*at, strcspn(*at, " \t<"));
+        if (!name)
+            return false;
+        g_ptr_array_add(names, name);
+        if (!*name)
+            return error_set(error, ERROR_INPUT, "expected `in FUNCTION < ITS_CALLER < …`");
+        *at += quoted ? 0 : strlen(name);
+        words_skip_spaces(at);
+        more = **at == '<';
+        *at += more;
+        words_skip_spaces(at);
+    }
+    return true;
+}
+
+bool parse_maps(Directive *directive, GError **error) {
+    const char *at = directive->text;
+    Mapping *mapping = &directive->value.mapping;
+    bool good = take_line(directive, &at, &mapping->line, error);
+    while (good && *at) {
+        if (mapping->op == 0 && words_take_keyword(&at, "op"))
+            good = take_op(mapping, &at, error);
+        else if (!mapping->frames && words_take_keyword(&at, "in"))
+            good = take_frames(directive, &at, &mapping->frames, error);
+        else
+            return error_set(error, ERROR_INPUT, "expected `op CLASS` or `in FUNCTION`, not '%s'",
+                             at);
+    }
+    return good;
+}
+
+bool parse_unmapped(Directive *directive, GError **error) {
+    const char *at = directive->text;
+    return take_line(directive, &at, &directive->value.mapping.line, error) && words_end(at, error);
+}
+
+static bool take_pattern(Directive *directive, const char **at, GError **error) {
+    Search *search = &directive->value.search;
+    if (**at == '/')
+        search->regex =
+            value_keep(directive, words_take_regex(at, error), (GDestroyNotify)g_regex_unref);
+    else
+        search->text = take_text(directive, at, error);
+    return search->regex || search->text;
+}
+
+// An optional `in KIND`, and then the end.
+static bool take_kind(Directive *directive, const char *at, OutputKind *kind, GError **error) {
+    *kind = OUTPUT_CODE;
+    if (words_take_keyword(&at, "in")) {
+        g_autofree char *word = words_take(&at);
+        const int index = word_choose("kind", word, output_names, error);
+        if (index < 0)
+            return false;
+        *kind = (OutputKind)index;
+    }
+    directive->reads = output_bit(*kind);
+    directive->needs_program = *kind != OUTPUT_LOG;
+    return words_end(at, error);
+}
+
+bool parse_search(Directive *directive, GError **error) {
+    const char *at = directive->text;
+    return take_pattern(directive, &at, error) &&
+           take_kind(directive, at, &directive->value.search.kind, error);
+}
+
+bool parse_count(Directive *directive, GError **error) {
+    const char *at = directive->text;
+    g_autofree char *number = g_strndup(at, strspn(at, G_CSET_DIGITS));
+    if (!*number)
+        return error_set(error, ERROR_INPUT, "expected a number first, as in `count: 2 \"text\"`");
+    at += strlen(number);
+    words_skip_spaces(&at);
+    return words_number(number, 0, INT32_MAX, &directive->value.search.count, error) &&
+           take_pattern(directive, &at, error) &&
+           take_kind(directive, at, &directive->value.search.kind, error);
+}
+
+bool parse_error(Directive *directive, GError **error) {
+    const char *at = directive->text;
+    return take_pattern(directive, &at, error) && words_end(at, error);
+}
+
+bool parse_filecheck(Directive *directive, GError **error) {
+    directive->needs_program = true;
+    return parse_list(directive, error);
+}
+
+bool parse_budget(Directive *directive, GError **error) {
+    directive->needs_program = true;
+    directive->value.budget =
+        value_keep(directive, budget_parse(directive->text, error), (GDestroyNotify)g_array_unref);
+    return directive->value.budget != NULL;
+}
+
+void apply_expectation(const Directive *directive, Settings *settings) {
+    g_ptr_array_add(directive->id == DIRECTIVE_ERROR ? settings->errors : settings->expectations,
+                    (Directive *)directive);
+}

@@ -1,0 +1,101 @@
+#include "formats/elf/reader.h"
+
+#include "bridge/dwarf.h"
+#include "formats/format.h"
+
+static const Machine *const machines[] = {&amdgpu_machine, &x86_machine, &aarch64_machine};
+
+static const Machine *find_machine(const Object *object, GError **error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(machines); i++)
+        if (machines[i]->number == object->header.e_machine)
+            return machines[i];
+    error_set(error, ERROR_INPUT,
+              "the ELF file is for machine %u; karat reads AMDGPU, x86-64 and AArch64%s",
+              object->header.e_machine,
+              object->header.e_machine == EM_CUDA ? "; for NVIDIA, give it the PTX" : "");
+    return NULL;
+}
+
+// Making a disassembler costs more than reading a small kernel, so each is kept.
+static LLVMDisasmContextRef disassembler_for(const Machine *machine, const char *processor,
+                                             const char *features) {
+    static _Thread_local GHashTable *kept;
+    if (!kept)
+        kept = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *key = g_strjoin(" ", machine->triple, processor, features, NULL);
+    LLVMDisasmContextRef disassembler = g_hash_table_lookup(kept, key);
+    if (!disassembler) {
+        machine->initialise();
+        disassembler =
+            LLVMCreateDisasmCPUFeatures(machine->triple, processor, features, NULL, 0, NULL, NULL);
+        if (disassembler)
+            g_hash_table_insert(kept, g_steal_pointer(&key), disassembler);
+    }
+    return disassembler;
+}
+
+static bool open_disassembler(ElfReader *reader, int64_t plane, GError **error) {
+    const char *processor = "";
+    const char *features = reader->machine->features;
+    if (reader->machine == &amdgpu_machine) {
+        processor = bridge_object_processor(reader->object->data, reader->object->size);
+        if (!processor || !g_str_has_prefix(processor, "gfx"))
+            return error_set(error, ERROR_INPUT, "the ELF file names no GPU that this LLVM knows");
+        if (g_str_has_prefix(processor, "gfx6") || g_str_has_prefix(processor, "gfx7"))
+            return error_set(error, ERROR_INPUT,
+                             "LLVM has no disassembler for %s; karat reads gfx8 and later",
+                             processor);
+        if (plane == 64)
+            features = "+wavefrontsize64";
+    }
+    reader->disassembler = disassembler_for(reader->machine, processor, features);
+    return reader->disassembler ||
+           error_set(error, ERROR_MACHINE, "LLVM has no disassembler for %s",
+                     reader->machine->triple);
+}
+
+// Nothing in a CPU's object marks a kernel: whatever can be called from outside is one.
+static void read_cpu_kernels(ElfReader *reader) {
+    for (guint i = 0; i < reader->object->symbols->len; i++) {
+        const ElfSymbol *named = &g_array_index(reader->object->symbols, ElfSymbol, i);
+        Symbol *symbol = g_hash_table_lookup(reader->symbols, named->name);
+        if (symbol && symbol->function && named->is_exported &&
+            !g_str_has_prefix(named->name, KERNEL_BODY_PREFIX))
+            symbol_reach(symbol, kernels_add_symbol(reader->program->kernels, named->name));
+    }
+}
+
+static Program *elf_read(const Artifact *artifact, GError **error) {
+    g_autoptr(Object) object = object_open(artifact->bytes, error);
+    const Machine *machine = object ? find_machine(object, error) : NULL;
+    g_autoptr(json_t) metadata = machine ? amdgpu_metadata(object, error) : NULL;
+    if (!metadata)
+        return NULL;
+    g_autoptr(Program) program = program_new(machine->description);
+    g_autoptr(GHashTable) symbols = symbols_new();
+    g_autoptr(GHashTable) stubs = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(Slot));
+    ElfReader reader = {object, machine, NULL, program, symbols, stubs, slots};
+    if (!open_disassembler(&reader, amdgpu_plane(metadata), error))
+        return NULL;
+    program->has_inline_chains = program->has_offsets = true;
+
+    elf_read_code(&reader);
+    elf_read_data(&reader);
+    elf_read_debug_info(&reader, !artifact->skip_validation);
+    if (machine == &amdgpu_machine)
+        amdgpu_read_kernels(&reader, metadata);
+    else
+        read_cpu_kernels(&reader);
+    symbols_hide_wrappers(symbols, program);
+    return g_steal_pointer(&program);
+}
+
+const Format elf_format = {
+    .name = "elf",
+    .description = "ELF",
+    .extension = "o",
+    .magic_numbers = (const char *const[]){"\177ELF", NULL},
+    .read = elf_read,
+    .reader_may_crash = true,
+};

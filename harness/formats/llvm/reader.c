@@ -1,0 +1,110 @@
+#include "formats/llvm/reader.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/IRReader.h>
+
+#include "base/text.h"
+#include "bridge/reading.h"
+#include "formats/format.h"
+#include "formats/llvm/module.h"
+
+static GPtrArray *split_lines(char *text) {
+    GPtrArray *lines = g_ptr_array_new();
+    for (char *line; (line = strsep(&text, "\n"));)
+        if (*line)
+            g_ptr_array_add(lines, line);
+    return lines;
+}
+
+static void verify(LLVMModuleRef module, Program *program) {
+    char *message = NULL;
+    if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
+        program->invalid = program_string(program, g_strchomp(message));
+    else if (program->debug_data &&
+             LLVMGetModuleDebugMetadataVersion(module) != LLVMDebugMetadataVersion())
+        program->invalid = "the module lacks the flag \"Debug Info Version\" 3, so LLVM would drop "
+                           "its debug info";
+    LLVMDisposeMessage(message);
+}
+
+static Program *read_module(LLVMModuleRef module, bool skip_validation) {
+    Program *program = program_new("LLVM IR");
+    program->has_inline_chains = true;
+    g_autoptr(GHashTable) symbols = symbols_new();
+    llvm_read_kernels(module, symbols, program->kernels);
+
+    char *text = LLVMPrintModuleToString(module);
+    g_autoptr(GPtrArray) lines = split_lines(text);
+    g_autoptr(Metadata) metadata = metadata_read(program, lines);
+    llvm_read_code(program, lines, metadata, symbols);
+    LLVMDisposeMessage(text);
+
+    symbols_hide_wrappers(symbols, program);
+    program_number_instructions(program);
+    if (!skip_validation)
+        verify(module, program);
+    return program;
+}
+
+static LLVMMemoryBufferRef buffer_of(GBytes *bytes, GError **error) {
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    if (size >= 4 &&
+        (memcmp(data, "BC\xc0\xde", 4) == 0 || memcmp(data, "\xde\xc0\x17\x0b", 4) == 0))
+        return LLVMCreateMemoryBufferWithMemoryRangeCopy(data, size, "bitcode");
+    g_autofree char *text = text_decode(data, size, "the LLVM IR", error);
+    return text ? LLVMCreateMemoryBufferWithMemoryRangeCopy(text, strlen(text), "IR") : NULL;
+}
+
+// Without a handler LLVM prints its warnings.
+static void ignore_diagnostic(G_GNUC_UNUSED LLVMDiagnosticInfoRef diagnostic,
+                              G_GNUC_UNUSED void *data) {
+}
+
+static LLVMModuleRef parse(LLVMContextRef context, GBytes *bytes, GError **error) {
+    LLVMMemoryBufferRef buffer = buffer_of(bytes, error);
+    if (!buffer)
+        return NULL;
+    LLVMModuleRef module = NULL;
+    char *message = NULL;
+    LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
+    const bool kept = bridge_keep_faulty_debug_info(true);
+    if (LLVMParseIRInContext(context, buffer, &module, &message)) {
+        message[strcspn(message, "\n")] = '\0';
+        g_autofree char *cause = text_replace(message, " error:", "");
+        error_set(error, ERROR_INPUT, "bad or cut LLVM %s", cause);
+        LLVMDisposeMessage(message);
+    }
+    bridge_keep_faulty_debug_info(kept);
+    return module;
+}
+
+static Program *llvm_read(const Artifact *artifact, GError **error) {
+    if (artifact->module)
+        return read_module(artifact->module, artifact->skip_validation);
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module = parse(context, artifact->bytes, error);
+    Program *program = module ? read_module(module, artifact->skip_validation) : NULL;
+    LLVMContextDispose(context);
+    return program;
+}
+
+GPtrArray *llvm_kernels(LLVMModuleRef module) {
+    g_autoptr(GHashTable) symbols = symbols_new();
+    GPtrArray *kernels = kernels_new();
+    llvm_read_kernels(module, symbols, kernels);
+    return kernels;
+}
+
+const Format llvm_format = {
+    .name = "llvm",
+    .description = "LLVM IR and bitcode",
+    .extension = "ll",
+    .magic_numbers = (const char *const[]){"BC\xc0\xde", "\xde\xc0\x17\x0b", NULL},
+    .telling_line = "^[ \t]*(; ModuleID =|source_filename *=|target +(triple|datalayout) *=|"
+                    "(define|declare) [^@\n]*@)",
+    .read = llvm_read,
+    .reader_may_crash = true,
+    .needs_back_end = true,
+};

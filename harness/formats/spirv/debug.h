@@ -1,0 +1,17 @@
+// A module's debug info: OpLine, NonSemantic.Shader.DebugInfo and OpenCL.DebugInfo.100.
+#pragma once
+
+#include "formats/spirv/module.h"
+#include "model/program.h"
+
+typedef struct SpirvDebugReader SpirvDebugReader;
+
+SpirvDebugReader *spirv_debug_reader_new(const SpirvModule *module, Program *program);
+void spirv_debug_reader_free(SpirvDebugReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpirvDebugReader, spirv_debug_reader_free)
+
+// Takes each record of the module, in order, and adds its files and declarations to the program.
+void spirv_debug_reader_take(SpirvDebugReader *reader, const SpirvRecord *record);
+
+// The place of the record that comes next, which is in `function`; or NULL.
+const Frame *spirv_debug_reader_frame(SpirvDebugReader *reader, const char *function);

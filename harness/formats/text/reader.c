@@ -1,0 +1,173 @@
+// Generated source in a language with braces, such as CUDA, Metal or WGSL. Each line of code is one
+// instruction, and `#line` directives place it as a C preprocessor would.
+#include "base/text.h"
+#include "formats/format.h"
+#include "formats/text/outline.h"
+#include "source/source.h"
+
+enum { INDENT_WIDTH = 4, DEEPEST_INDENT = 16 };
+
+typedef struct Reader {
+    Program *program;
+    const Source *text;
+    const ProgramFile *file; // NULL before the first directive
+    const char *unnamed_file;
+    uint32_t line; // of the next line of text; 0 if it has none
+    Outline *outline;
+    GArray *held; // of Instruction: lines whose function is not known until a brace follows
+    Function *function;
+    uint64_t count;
+} Reader;
+
+static const char *skip_blanks(const char *text) {
+    return text + strspn(text, " \t");
+}
+
+// What follows "#line" or the "#" of a preprocessor's line marker, or NULL for any other line.
+static const char *directive_operands(const Reader *reader, uint32_t number) {
+    const char *at = skip_blanks(source_line_text(reader->text, number));
+    // WGSL has no preprocessor, so there the directive stands in a comment.
+    const bool commented = g_str_has_prefix(at, "//");
+    if (commented)
+        at = skip_blanks(at + strlen("//"));
+    if (*at != '#' || (!commented && *source_line_code(reader->text, number) != '#'))
+        return NULL;
+    at = skip_blanks(at + 1);
+    if (!g_str_has_prefix(at, "line"))
+        return !commented && g_ascii_isdigit(*at) ? at : NULL;
+    const char *operands = skip_blanks(at + strlen("line"));
+    const bool word_ends = !*operands || operands != at + strlen("line");
+    return word_ends && (!commented || g_ascii_isdigit(*operands)) ? operands : NULL;
+}
+
+// The string that starts at `quote`, or NULL if it does not end.
+static char *quoted_name(const char *quote) {
+    const char *end = quote + 1;
+    while (*end && *end != '"')
+        end += *end == '\\' && end[1] ? 2 : 1;
+    if (!*end)
+        return NULL;
+    GString *name = g_string_new(NULL);
+    for (const char *at = quote + 1; at < end; at++) {
+        if (*at == '\\' && strspn(at + 1, "01234567") >= 3) {
+            g_string_append_c(name,
+                              (char)((at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0')));
+            at += 3;
+        } else {
+            // Other backslashes are those of a Windows path that the generator did not escape.
+            at += *at == '\\' && (at[1] == '\\' || at[1] == '"');
+            g_string_append_c(name, *at);
+        }
+    }
+    return g_string_free(name, FALSE);
+}
+
+static bool read_directive(Reader *reader, const char *operands, uint32_t number, GError **error) {
+    char *rest = NULL;
+    const uint64_t line = g_ascii_strtoull(operands, &rest, 10);
+    if (!g_ascii_isdigit(*operands) || line > INT32_MAX || g_ascii_isalpha(*rest))
+        return error_set(error, ERROR_INPUT, "line %u: #line needs a number from 0 to %d", number,
+                         INT32_MAX);
+    if (*skip_blanks(rest) == '"') {
+        g_autofree char *name = quoted_name(skip_blanks(rest));
+        if (!name)
+            return error_set(error, ERROR_INPUT, "line %u: the file name of #line does not end",
+                             number);
+        reader->file = program_file(reader->program, name);
+    } else if (!reader->file) {
+        reader->file = program_file(reader->program, reader->unnamed_file);
+    }
+    reader->line = (uint32_t)line;
+    reader->program->debug_data = "#line";
+    return true;
+}
+
+// Gives the held lines to the function of that name, or with NULL to the text between functions.
+static void release_held(Reader *reader, const char *name) {
+    const char *heading = name ? name : "(top level)";
+    if (reader->held->len > 0 &&
+        (!reader->function || !g_str_equal(reader->function->name, heading)))
+        reader->function = program_add_function(reader->program, heading);
+    for (guint i = 0; i < reader->held->len; i++) {
+        Instruction instruction = g_array_index(reader->held, Instruction, i);
+        if (instruction.frame) {
+            Frame frame = *instruction.frame;
+            frame.function = name;
+            instruction.frame = program_frame(reader->program, frame);
+        }
+        g_array_append_val(reader->function->instructions, instruction);
+    }
+    g_array_set_size(reader->held, 0);
+}
+
+static const char *first_word(Program *program, const char *code) {
+    const char *start = code + strcspn(code, WORD_CHARACTERS);
+    g_autofree char *word =
+        *start ? g_strndup(start, strspn(start, WORD_CHARACTERS)) : g_strndup(code, 1);
+    return program_string(program, word);
+}
+
+static void read_code(Reader *reader, uint32_t number) {
+    const char *code = source_line_code(reader->text, number);
+    const OutlineLine line = outline_read(reader->outline, code);
+    // The spacing inside a string is part of the program.
+    const bool verbatim = strchr(code, '"') && !source_line_comment(reader->text, number);
+    g_autofree char *text =
+        g_strstrip(g_strdup(verbatim ? source_line_text(reader->text, number) : code));
+    const int indent = (int)MIN(line.depth, DEEPEST_INDENT) * INDENT_WIDTH;
+    Instruction instruction = {
+        .text = program_printf(reader->program, "%*s%s", indent, "", text),
+        .mnemonic = first_word(reader->program, code),
+        .address = reader->count++,
+        .ops = line.ops,
+    };
+    // A brace alone becomes no code, so generators do not place it.
+    if (code[strspn(code, "{}(); ")] == '\0')
+        instruction.ops = OP_HOUSEKEEPING;
+    else if (reader->line != 0)
+        instruction.frame =
+            program_frame(reader->program, (Frame){.file = reader->file, .line = reader->line});
+    g_array_append_val(reader->held, instruction);
+    if (!line.undecided)
+        release_held(reader, line.function);
+}
+
+static Program *generated_text_read(const Artifact *artifact, GError **error) {
+    size_t size = 0;
+    const char *data = g_bytes_get_data(artifact->bytes, &size);
+    g_autoptr(Source) text = source_from_text("the generated text", NULL, data, size, error);
+    if (!text)
+        return NULL;
+    g_autoptr(Program) program = program_new("generated text");
+    g_autoptr(Outline) outline = outline_new();
+    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(Instruction));
+    Reader reader = {
+        .program = program,
+        .text = text,
+        .unnamed_file = artifact->source_path ? artifact->source_path : "",
+        .outline = outline,
+        .held = held,
+    };
+    for (uint32_t number = 1; number <= source_line_count(text); number++) {
+        const char *operands = directive_operands(&reader, number);
+        if (operands) {
+            if (!read_directive(&reader, operands, number, error))
+                return NULL;
+            continue;
+        }
+        if (*source_line_code(text, number))
+            read_code(&reader, number);
+        reader.line += reader.line != 0;
+    }
+    release_held(&reader, NULL);
+    return g_steal_pointer(&program);
+}
+
+const Format text_format = {
+    .name = "text",
+    .description = "generated source with #line directives",
+    .extension = "txt",
+    .telling_line = "^[ \t]*#[ \t]*(line[ \t]+[0-9]|[0-9]+[ \t]+\")",
+    .read = generated_text_read,
+    .is_source = true,
+};

@@ -1,0 +1,83 @@
+#include "golden/toolchain.h"
+
+#include "base/bounds.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "compilers/compiler.h"
+
+enum { GOLDEN_FORMAT = 1 };
+
+static const char format_key[] = "format";
+
+static bool is_used(const Compiler *compiler, const GPtrArray *cases) {
+    for (guint i = 0; i < cases->len; i++)
+        if (((const Case *)cases->pdata[i])->compiler == compiler)
+            return true;
+    return false;
+}
+
+bool toolchain_measure(json_t *toolchain, const Config *config, const GPtrArray *cases,
+                       GError **error) {
+    for (const LinkedTool *tool = linked_tools; tool->name; tool++)
+        if (tool->is_recorded)
+            json_object_set_new(toolchain, tool->name, json_text(tool->version()));
+    bool measured = true;
+    for (guint i = 0; i < config->compilers->len; i++) {
+        const Compiler *compiler = &((const ExternalCompiler *)config->compilers->pdata[i])->row;
+        if (!compiler->version || !is_used(compiler, cases))
+            continue;
+        g_autofree char *version =
+            compiler->version(compiler, config->root, measured ? error : NULL);
+        const bool taken =
+            json_object_get(toolchain, compiler->name) || g_str_equal(compiler->name, format_key);
+        g_autofree char *name = g_strconcat(compiler->name, taken ? " (compiler)" : "", NULL);
+        if (version)
+            json_object_set_new(toolchain, name, json_text(g_strstrip(version)));
+        measured &= version != NULL;
+    }
+    return measured;
+}
+
+bool toolchain_read(const Config *config, json_t **recorded, GError **error) {
+    g_autofree char *path = g_build_filename(config->golden, TOOLCHAIN_NAME, NULL);
+    *recorded = NULL;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autofree char *text = file_read_text(path, MAX_SOURCE_BYTES, "a source", error);
+    if (!text)
+        return false;
+    g_autoptr(json_t) tools = json_object();
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (guint i = 0; lines[i]; i++) {
+        char *colon = strchr(lines[i], ':');
+        if (!colon)
+            continue;
+        *colon = '\0';
+        const char *name = g_strstrip(lines[i]);
+        const char *value = g_strstrip(colon + 1);
+        if (!word_equal(name, format_key)) {
+            json_object_set_new(tools, name, json_text(value));
+        } else if (g_ascii_strtoull(value, NULL, 10) != GOLDEN_FORMAT) {
+            g_autofree char *shown = path_relative(path, config->root);
+            return error_set(error, ERROR_INPUT,
+                             "%s:%u: error: these goldens have format %s, and this karat reads "
+                             "format %d: use the karat that wrote them, or a later one",
+                             shown, i + 1, value, GOLDEN_FORMAT);
+        }
+    }
+    *recorded = g_steal_pointer(&tools);
+    return true;
+}
+
+char *toolchain_record(const json_t *now, const json_t *recorded) {
+    g_autoptr(json_t) tools = recorded ? json_deep_copy(recorded) : json_object();
+    json_object_update(tools, (json_t *)now);
+    if (json_equal(tools, recorded))
+        return NULL;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s: %d\n", format_key, GOLDEN_FORMAT);
+    for (void *at = json_object_iter(tools); at; at = json_object_iter_next(tools, at))
+        g_string_append_printf(text, "%s: %s\n", json_object_iter_key(at),
+                               json_string_value(json_object_iter_value(at)));
+    return g_string_free(text, FALSE);
+}

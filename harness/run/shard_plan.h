@@ -1,0 +1,28 @@
+// What one run has to do: its shard's cases, and the failures that need no compile.
+#pragma once
+
+#include "model/result.h"
+#include "suite/plan.h"
+
+typedef struct Request {
+    const char *const *operands; // NULL-terminated, or NULL
+    const char *const *targets;  // likewise
+    bool only_failed;
+    bool with_stale;
+    Shard shard;
+} Request;
+
+typedef struct ShardPlan {
+    Plan *plan;
+    GPtrArray *cases;    // of Case
+    GPtrArray *failures; // of CaseResult: fixtures at fault and stale goldens
+    bool whole;          // it is the whole suite
+    Shard shard;
+    size_t selected; // before sharding
+    char *selection; // a hash of those ids
+} ShardPlan;
+
+// An empty selection is ERROR_INPUT. An empty shard of one that is not empty is no error.
+ShardPlan *shard_plan_new(const Config *config, const Request *request, GError **error);
+void shard_plan_free(ShardPlan *shard_plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShardPlan, shard_plan_free)

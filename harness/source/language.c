@@ -1,0 +1,53 @@
+#include "source/language.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "source/module_header.h"
+
+#define EXTENSIONS(...) .extensions = ((const char *const[]){__VA_ARGS__, NULL})
+#define C_SYNTAX .comment = "//", .comment_open = "/*", .comment_close = "*/", .quotes = "\"'"
+#define ASSEMBLY_SYNTAX .comment = ";", .quotes = "\"", .literals_span_lines = true
+
+const Language languages[] = {
+    {"glsl", "GLSL", EXTENSIONS("comp"), C_SYNTAX, .compiler = "builtin-glsl",
+     .sample = "#version 450\nvoid main() {}\n"},
+    {"hlsl", "HLSL", EXTENSIONS("hlsl"), C_SYNTAX, .compiler = "builtin-hlsl"},
+    {"spvasm", "SPIR-V assembly", EXTENSIONS("spvasm"), ASSEMBLY_SYNTAX,
+     .compiler = "builtin-spvasm", .read_header = spirv_assembly_header},
+    {"opencl", "OpenCL C", EXTENSIONS("cl"), C_SYNTAX, .compiler = "builtin-opencl",
+     .is_portable = true,
+     .sample = "kernel void trial(global float *x) { x[get_global_id(0)] *= 2.0f; }\n"},
+    {"llvm", "LLVM IR", EXTENSIONS("ll"), ASSEMBLY_SYNTAX, .compiler = "builtin-llvm",
+     .read_header = llvm_ir_header},
+    {0},
+};
+
+static const Language unknown_language = {"unknown", "this kind of file", C_SYNTAX};
+
+const Language *language_of(const GPtrArray *own, const char *path) {
+    const char *extension = path_extension(path);
+    for (guint i = 0; own && i < own->len; i++)
+        if (word_index(extension, ((const Language *)own->pdata[i])->extensions) >= 0)
+            return own->pdata[i];
+    for (const Language *language = languages; language->name; language++)
+        if (word_index(extension, language->extensions) >= 0)
+            return language;
+    return &unknown_language;
+}
+
+Language *language_new(const char *name, const char *const *extensions, const char *comment) {
+    Language *language = g_new(Language, 1);
+    *language = (Language){.name = g_strdup(name),
+                           .extensions = (const char *const *)g_strdupv((char **)extensions),
+                           .comment = g_strdup(comment),
+                           .quotes = "\""};
+    language->title = language->name;
+    return language;
+}
+
+void language_free(Language *language) {
+    g_free((char *)language->name);
+    g_strfreev((char **)language->extensions);
+    g_free((char *)language->comment);
+    g_free(language);
+}

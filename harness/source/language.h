@@ -1,0 +1,44 @@
+// The Language table: how a kind of source file is written, and what compiles it.
+#pragma once
+
+#include "model/program.h"
+
+struct Source;
+
+// What a compiler's output says of itself, where that is the fixture. The caller frees the strings.
+typedef struct ModuleHeader {
+    DebugLevel debug;
+    char *triple; // each may be NULL
+    char *cpu;
+} ModuleHeader;
+
+typedef struct Language {
+    const char *name;              // as `language:` takes it
+    const char *title;             // for messages
+    const char *const *extensions; // NULL-terminated
+
+    const char *comment;      // starts a comment that runs to the end of the line
+    const char *comment_open; // with `comment_close`, a block comment; NULL if there is none
+    const char *comment_close;
+    const char *quotes; // each starts a literal, and ends it
+    bool literals_span_lines;
+
+    // The name of its default compiler. With none, a file is an include, unless one of the suite's
+    // compilers claims its extension.
+    const char *compiler;
+    bool is_portable;   // by default it is compiled for every processor
+    const char *sample; // a smallest kernel, with which `doctor` tries the targets; or NULL
+    // Only a module has this: a compiler's output, whose lines are those of another file.
+    ModuleHeader (*read_header)(const struct Source *source);
+} Language;
+
+// The built-in rows, up to one with no name.
+extern const Language languages[];
+
+// The language of a file's extension: among the suite's `own` (of Language; may be NULL), then the
+// built-in ones. A file of no known language is read as C is.
+const Language *language_of(const GPtrArray *own, const char *path);
+
+// A suite's own language, whose literals are in double quotes. It copies the strings.
+Language *language_new(const char *name, const char *const *extensions, const char *comment);
+void language_free(Language *language);
