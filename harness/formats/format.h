@@ -16,6 +16,7 @@ typedef struct Artifact {
     const char *environment;
     const char *source_path; // for generated text, the file of a `#line` that names none; or NULL
     bool skip_validation;
+    bool skip_variables; // leave out scopes, variables and types, which nothing will ask for
 } Artifact;
 
 struct Format {

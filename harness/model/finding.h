@@ -24,6 +24,7 @@ typedef enum CheckKind {
     X(SOURCE_TEXT, "source-text", WARNING_RULE)                                                    \
     X(DEBUG_CHANGES_CODE, "debug-changes-code", WARNING_RULE)                                      \
     X(UNSTABLE, "unstable", WARNING_RULE)                                                          \
+    X(TARGET, "target", NOT_A_RULE)                                                                \
     X(DIRECTIVE, "directive", NOT_A_RULE)                                                          \
     X(COMPILE, "compile", NOT_A_RULE)                                                              \
     X(CRASH, "crash", NOT_A_RULE)                                                                  \
@@ -34,6 +35,7 @@ typedef enum CheckKind {
     X(STALE_GOLDEN, "stale-golden", NOT_A_RULE)                                                    \
     X(MAPS, "maps", NOT_A_RULE)                                                                    \
     X(UNMAPPED, "unmapped", NOT_A_RULE)                                                            \
+    X(VARIABLE, "variable", NOT_A_RULE)                                                            \
     X(CONTAINS, "contains", NOT_A_RULE)                                                            \
     X(ABSENT, "absent", NOT_A_RULE)                                                                \
     X(COUNT, "count", NOT_A_RULE)                                                                  \

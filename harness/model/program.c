@@ -14,6 +14,16 @@ static void function_free(void *data) {
     g_free(function);
 }
 
+static void variable_free(void *data) {
+    g_array_unref(((Variable *)data)->ranges);
+    g_free(data);
+}
+
+static void type_free(void *data) {
+    g_array_unref(((Type *)data)->members);
+    g_free(data);
+}
+
 static guint frame_hash(const void *data) {
     const Frame *frame = data;
     const guint place = frame->line * 8191U + frame->column;
@@ -25,7 +35,8 @@ static gboolean frame_equal(const void *left_data, const void *right_data) {
     const Frame *right = right_data;
     return left->function == right->function && left->file == right->file &&
            left->line == right->line && left->column == right->column &&
-           left->caller == right->caller;
+           left->caller == right->caller && left->end_line == right->end_line &&
+           left->end_column == right->end_column;
 }
 
 Program *program_new(const char *description) {
@@ -37,6 +48,10 @@ Program *program_new(const char *description) {
         .functions = g_ptr_array_new_with_free_func(function_free),
         .declarations = g_array_new(FALSE, FALSE, sizeof(Declaration)),
         .files = g_ptr_array_new_with_free_func(g_free),
+        .scopes = g_ptr_array_new_with_free_func(g_free),
+        .variables = g_ptr_array_new_with_free_func(variable_free),
+        .types = g_ptr_array_new_with_free_func(type_free),
+        .debug.others = g_ptr_array_new(),
         .kernels = kernels_new(),
         .strings = g_string_chunk_new(CHUNK_BYTES),
         .files_by_path = g_hash_table_new(g_str_hash, g_str_equal),
@@ -50,6 +65,10 @@ void program_free(Program *program) {
     g_ptr_array_unref(program->functions);
     g_array_unref(program->declarations);
     g_ptr_array_unref(program->files);
+    g_ptr_array_unref(program->scopes);
+    g_ptr_array_unref(program->variables);
+    g_ptr_array_unref(program->types);
+    g_ptr_array_unref(program->debug.others);
     g_ptr_array_unref(program->kernels);
     g_hash_table_unref(program->files_by_path);
     g_hash_table_unref(program->frames);
@@ -98,6 +117,32 @@ Function *program_add_function(Program *program, const char *name) {
     function->instructions = g_array_new(FALSE, FALSE, sizeof(Instruction));
     g_ptr_array_add(program->functions, function);
     return function;
+}
+
+Scope *program_add_scope(Program *program, ScopeKind kind, const char *name, const Scope *parent) {
+    Scope *scope = g_new(Scope, 1);
+    *scope =
+        (Scope){kind, program_string(program, name ? name : ""), parent, .parameters = UNKNOWN};
+    g_ptr_array_add(program->scopes, scope);
+    return scope;
+}
+
+Variable *program_add_variable(Program *program, const char *name, const Scope *scope) {
+    Variable *variable = g_new(Variable, 1);
+    *variable = (Variable){.name = program_string(program, name ? name : ""),
+                           .scope = scope,
+                           .argument = UNKNOWN,
+                           .ranges = g_array_new(FALSE, FALSE, sizeof(LiveRange))};
+    g_ptr_array_add(program->variables, variable);
+    return variable;
+}
+
+Type *program_add_type(Program *program, TypeKind kind, const char *name) {
+    Type *type = g_new(Type, 1);
+    *type = (Type){kind, program_string(program, name ? name : ""), .bits = UNKNOWN,
+                   .count = UNKNOWN, .members = g_array_new(FALSE, FALSE, sizeof(Member))};
+    g_ptr_array_add(program->types, type);
+    return type;
 }
 
 static void append_line(GString *code, const char *indent, const char *text) {

@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #include "model/kernel.h"
+#include "model/variables.h"
 
 typedef enum DebugLevel {
     DEBUG_NONE,
@@ -50,6 +51,8 @@ typedef struct Frame {
     uint32_t line;           // 0 where the compiler gave none
     uint32_t column;
     const struct Frame *caller; // the place this was inlined at, or NULL
+    uint32_t end_line;          // where the format gives a range; else 0
+    uint32_t end_column;
 } Frame;
 
 typedef struct Instruction {
@@ -60,6 +63,9 @@ typedef struct Instruction {
     const Frame *frame;   // innermost first; NULL if the artifact has no location for it
     uint64_t address;     // ELF: as llvm-symbolizer takes it; SPIR-V: byte offset; else an index
     uint32_t ops;         // OpClass bits
+    bool is_statement;    // a breakpoint can be set here
+    bool ends_prologue;   // a breakpoint on the function is set here
+    const Scope *scope;   // the innermost; NULL if it is under none, or scopes were not read
 } Instruction;
 
 typedef struct Function {
@@ -84,19 +90,41 @@ typedef struct Declaration {
     uint32_t column;
 } Declaration;
 
+// What an artifact says of its debug info as a whole. Each string is NULL where it says nothing.
+typedef struct DebugFacts {
+    const char *format;    // with its version: "DWARF 5", "NonSemantic.Shader.DebugInfo.100"
+    const char *kind;      // "full", or "line tables"
+    const char *language;  // of the source
+    const char *directory; // of the compile
+    // Whatever else a debugger could see and the model has no place for, a line each, with no line
+    // number, address, raw id or tool version in it.
+    GPtrArray *others;
+} DebugFacts;
+
 typedef struct Program {
     const char *description; // for messages: "SPIR-V with OpLine", "PTX", "AMDGPU ELF"
-    GString *preamble;       // what `code` has before the functions: types, globals, constant data
-    GPtrArray *functions;    // of Function
-    GArray *declarations;    // of Declaration
-    GPtrArray *files;        // of ProgramFile
-    GPtrArray *kernels;      // of Kernel
+    // What it is for, in LLVM's words: "amdgcn-amd-amdhsa" and "gfx1201", "nvptx64-nvidia-cuda" and
+    // "sm_90". SPIR-V has "spirv" and its version, "1.5". Each is NULL if the artifact does not
+    // say.
+    const char *triple;
+    const char *cpu;
+    GString *preamble;    // what `code` has before the functions: types, globals, constant data
+    GPtrArray *functions; // of Function
+    GArray *declarations; // of Declaration
+    GPtrArray *files;     // of ProgramFile
+    GPtrArray *scopes;    // of Scope, each after its parent
+    GPtrArray *variables; // of Variable, in the artifact's order
+    GPtrArray *types;     // of Type
+    DebugFacts debug;
+    bool marks_statements;  // whether its format has `is_statement` and `ends_prologue`
+    GPtrArray *kernels;     // of Kernel
     const char *debug_data; // the first sign of debug info, such as "OpLine"; NULL if there is none
     bool has_inline_chains; // whether an inlined instruction's frame has its callers
     bool has_offsets;       // whether addresses count bytes, and not instructions
     bool embeds_includes;   // whether, if it embeds its source, it should embed the includes too
     const char *invalid;    // why the format's validator rejects it, or NULL
     const char *unvalidated; // why the validator could not judge it, or NULL
+    const char *validator;   // the program that judged it, if that is not the linked one; or NULL
 
     GStringChunk *strings;
     GHashTable *files_by_path;
@@ -115,6 +143,11 @@ const char *program_printf(Program *program, const char *format, ...) G_GNUC_PRI
 ProgramFile *program_file(Program *program, const char *path); // finds it or adds it
 const Frame *program_frame(Program *program, Frame frame);
 Function *program_add_function(Program *program, const char *name);
+
+// Each is added with nothing else known.
+Scope *program_add_scope(Program *program, ScopeKind kind, const char *name, const Scope *parent);
+Variable *program_add_variable(Program *program, const char *name, const Scope *scope);
+Type *program_add_type(Program *program, TypeKind kind, const char *name);
 
 // The `code` text: the instructions alone, with no debug records, addresses, paths or versions.
 char *program_code(const Program *program);

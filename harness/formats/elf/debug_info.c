@@ -11,18 +11,18 @@ enum {
 };
 
 // A function, or one inlined copy of it.
-typedef struct Scope {
+typedef struct InlineRange {
     const char *function;
     const Frame *caller;
     uint64_t origin;
     bool may_be_wrapper;
-} Scope;
+} InlineRange;
 
 typedef struct DebugReader {
     ElfReader *elf;
-    GPtrArray *scopes;    // owns every Scope
-    GPtrArray *enclosing; // by depth, the Scope that an entry's children are in, or NULL
-    Scope *current;       // of the last entry, if it has one of its own
+    GPtrArray *scopes;    // owns every InlineRange
+    GPtrArray *enclosing; // by depth, the InlineRange that an entry's children are in, or NULL
+    InlineRange *current; // of the last entry, if it has one of its own
     GPtrArray *files;     // the unit's ProgramFiles, by index
     DwarfDeclarations declarations;
 
@@ -111,10 +111,11 @@ static void on_row(void *data, const DwarfRow *row) {
     reader->in_sequence = !row->ends_sequence;
 }
 
-static Scope *new_scope(DebugReader *reader, const DwarfEntry *entry, const Scope *outer) {
+static InlineRange *new_scope(DebugReader *reader, const DwarfEntry *entry,
+                              const InlineRange *outer) {
     Program *program = reader->elf->program;
     const char *name = entry->name ? entry->name : entry->linkage_name;
-    Scope *scope = g_new0(Scope, 1);
+    InlineRange *scope = g_new0(InlineRange, 1);
     g_ptr_array_add(reader->scopes, scope);
     scope->function = symbol_source_name(program, name ? name : "");
     scope->origin = entry->origin;
@@ -131,7 +132,7 @@ static Scope *new_scope(DebugReader *reader, const DwarfEntry *entry, const Scop
     scope->caller = program_frame(
         program, (Frame){outer->function,
                          entry->called.has_file ? file_at(reader, entry->called.file) : NULL,
-                         entry->called.line, entry->called.column, outer->caller});
+                         entry->called.line, entry->called.column, .caller = outer->caller});
     return scope;
 }
 
@@ -139,7 +140,7 @@ static void on_entry(void *data, const DwarfEntry *entry) {
     DebugReader *reader = data;
     dwarf_declare(&reader->declarations, entry, file_at(reader, entry->declared.file));
     g_ptr_array_set_size(reader->enclosing, (gint)entry->depth);
-    Scope *outer = entry->depth > 0 ? reader->enclosing->pdata[entry->depth - 1] : NULL;
+    InlineRange *outer = entry->depth > 0 ? reader->enclosing->pdata[entry->depth - 1] : NULL;
     const bool is_function = entry->tag == TAG_SUBPROGRAM || entry->tag == TAG_INLINED_SUBROUTINE;
     reader->current = is_function ? new_scope(reader, entry, outer) : NULL;
     g_ptr_array_add(reader->enclosing, is_function ? reader->current : outer);
@@ -173,7 +174,7 @@ static void on_fault(void *data, const char *message) {
 
 static void set_frame(Program *program, const Slot *slot) {
     Instruction *instruction = slot_instruction(slot);
-    const Scope *scope = slot->scope;
+    const InlineRange *scope = slot->scope;
     Frame frame = slot->place;
     frame.function = scope ? scope->function : slot->owner->function->name;
     frame.caller = scope ? scope->caller : NULL;

@@ -21,21 +21,21 @@ char *ptx_function_name(const char *directive) {
 }
 
 // A declaration such as ".shared .align 4 .v2 .f32 tile[8][8]".
-typedef struct Variable {
+typedef struct PtxVariable {
     const char *name; // no NUL follows it
     char type;        // 'b', 'u', 's' or 'f'; 0 for an opaque one
     int64_t bits;
     int64_t count;
     int64_t alignment;
-} Variable;
+} PtxVariable;
 
 static int64_t number_at(const char *text) {
     const uint64_t number = g_ascii_strtoull(text, NULL, 0);
     return (int64_t)MIN(number, INT32_MAX);
 }
 
-static Variable parse_variable(const char *text) {
-    Variable variable = {.count = 1};
+static PtxVariable parse_variable(const char *text) {
+    PtxVariable variable = {.count = 1};
     const char *at = text + strspn(text, " ");
     while (*at == '.' || g_ascii_isdigit(*at)) {
         if (g_str_has_prefix(at, ".align "))
@@ -60,7 +60,7 @@ void ptx_declare_variable(PtxReader *reader, const char *directive, Symbol *owne
     const bool shared = ptx_after(directive, ".shared");
     if (!shared && !(owner && ptx_after(directive, ".local")))
         return;
-    const Variable variable = parse_variable(directive);
+    const PtxVariable variable = parse_variable(directive);
     const int64_t element = MIN(variable.bits, UINT8_MAX) / 8;
     if (!shared) {
         owner->local_bytes += variable.count * element;
@@ -73,7 +73,7 @@ void ptx_declare_variable(PtxReader *reader, const char *directive, Symbol *owne
 }
 
 // Compilers write `.u32` for signed and unsigned alike, so only a float's type is known.
-static void describe_parameter(Argument *argument, const char *text, Variable variable) {
+static void describe_parameter(Argument *argument, const char *text, PtxVariable variable) {
     if (ptx_after(text, ".ptr")) {
         argument->kind = ptx_after(text, ".shared") ? ARGUMENT_SHARED : ARGUMENT_BUFFER;
     } else if (!variable.type) {
@@ -91,7 +91,7 @@ static GHashTable *read_parameters(Kernel *kernel, const char *list) {
     for (const char *at = list; *at == '(' || *at == ','; at += strcspn(at, ",)")) {
         at++;
         g_autofree char *text = g_strndup(at, strcspn(at, ",)"));
-        const Variable variable = parse_variable(text);
+        const PtxVariable variable = parse_variable(text);
         if (ptx_word_length(variable.name) == 0)
             break;
         char *name = g_strndup(variable.name, ptx_word_length(variable.name));
