@@ -80,8 +80,7 @@ TEST(glslang_as_a_command_gives_the_code_of_the_built_in_one) {
 static const char *const clangs[] = {KARAT_LLVM_BINDIR "/clang", "clang-14"};
 
 TEST_EACH(clang_as_a_command_gets_every_check, clangs) {
-    if (!have_program(clangs[row]))
-        return;
+    need_program(clangs[row]);
     const char *start =
         format("[%s, --target=amdgcn-amd-amdhsa, \"-mcpu={arch}\", -nogpulib, \"-O{opt}\", -g,"
                " -cl-kernel-arg-info, \"{input}\", -o, \"{output}\"",
@@ -100,8 +99,7 @@ TEST_EACH(clang_as_a_command_gets_every_check, clangs) {
 }
 
 TEST(nvcc_gets_every_check) {
-    if (!have_program("nvcc"))
-        return;
+    need_program("nvcc");
     put("karat.yaml", "compilers:\n  nvcc:\n"
                       "    command: [nvcc, -ptx, \"-arch={arch}\", \"{debug}\", \"{defines}\", "
                       "\"{input}\", -o, \"{output}\"]\n"

@@ -80,8 +80,7 @@ TEST_EACH(the_chains_of_other_objects_are_too, stock_builds) {
 }
 
 TEST(ptxas_assembles_all_the_ptx_of_the_reference_suite) {
-    if (!have_program("ptxas"))
-        return;
+    need_program("ptxas");
     g_auto(GStrv) files = reference_artifacts("--target nvptx");
     ck_assert_uint_gt(g_strv_length(files), 30);
     for (char **file = files; *file; file++)

@@ -1,37 +1,15 @@
-// The test programs' `main`, and the helpers of test.h.
 #include "tests/support/test.h"
 
-#include <stdio.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "tests/support/runner.h"
 
-enum {
-    // Only there to end a hang: no test is timed.
-    TIMEOUT_SECONDS = 600,
-    MESSAGE_BYTES = 16384,
-};
-
-typedef struct Registration {
-    const TTest *test;
-    int rows;
-} Registration;
-
-static GArray *registrations;
 static GPtrArray *kept_strings;
 static GPtrArray *kept_json;
-static char *project_folder;
-static char *build_folder;
-static Scratch *run_folder;
-
-void test_register(const TTest *test, int rows) {
-    if (!registrations)
-        registrations = g_array_new(FALSE, FALSE, sizeof(Registration));
-    const Registration registration = {test, rows};
-    g_array_append_val(registrations, registration);
-}
+static const char *project_folder;
+static const char *build_folder;
 
 const char *keep(char *text) {
     g_ptr_array_add(kept_strings, text);
@@ -106,11 +84,9 @@ Outcome sh(const char *pattern, ...) {
     };
 }
 
-bool have_program(const char *name) {
-    g_autofree char *path = g_find_program_in_path(name);
-    if (!path)
-        fprintf(stderr, "note: %s is not on the PATH, so its test is left out\n", name);
-    return path != NULL;
+void need_program(const char *name) {
+    if (!keep(g_find_program_in_path(name)))
+        skip_test(format("%s is not on the PATH", name));
 }
 
 size_t count_of(const char *text, const char *part) {
@@ -133,58 +109,9 @@ Outcome assert_exit_at(int status, Outcome outcome, const char *file, int line) 
     return outcome;
 }
 
-static void enter_new_folder(void) {
+void test_begin(const char *project, const char *build) {
+    project_folder = project;
+    build_folder = build;
     kept_strings = g_ptr_array_new();
     kept_json = g_ptr_array_new();
-    char *folder = (char *)format("%s/test-XXXXXX", run_folder->path);
-    ck_assert(g_mkdtemp(folder) && chdir(folder) == 0);
-}
-
-// The tests must give the same results inside a CI job, or in a shell set up for debugging.
-static void prepare_environment(void) {
-    static const char *const names[] = {"KARAT_DEBUG",
-                                        "KARAT_DUMP_DIR",
-                                        "NO_COLOR",
-                                        "GITHUB_ACTIONS",
-                                        "GITHUB_WORKSPACE",
-                                        "GITHUB_STEP_SUMMARY",
-                                        "CI_NODE_INDEX",
-                                        "CI_NODE_TOTAL",
-                                        "TEST_SHARD_INDEX",
-                                        "TEST_TOTAL_SHARDS",
-                                        "TEST_SHARD_STATUS_FILE",
-                                        "XML_OUTPUT_FILE",
-                                        "TEST_UNDECLARED_OUTPUTS_DIR"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        g_unsetenv(names[i]);
-    project_folder = g_get_current_dir();
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    build_folder = g_canonicalize_filename("../..", program);
-    g_autofree char *path = g_strconcat(build_folder, ":", g_getenv("PATH"), NULL);
-    g_setenv("PATH", path, TRUE);
-}
-
-// Run from the project's folder. An argument picks the tests whose file or name contains it.
-int main(int argc, char **argv) {
-    prepare_environment();
-    run_folder = scratch_new(NULL);
-    if (!run_folder || !registrations)
-        return EXIT_FAILURE;
-    check_set_max_msg_size(MESSAGE_BYTES);
-    Suite *suite = suite_create(argv[0]);
-    TCase *group = tcase_create("all");
-    tcase_set_timeout(group, TIMEOUT_SECONDS);
-    tcase_add_checked_fixture(group, enter_new_folder, NULL);
-    for (guint i = 0; i < registrations->len; i++) {
-        const Registration *entry = &g_array_index(registrations, Registration, i);
-        if (argc < 2 || strstr(entry->test->file, argv[1]) || strstr(entry->test->name, argv[1]))
-            tcase_add_loop_test(group, entry->test, 0, entry->rows);
-    }
-    suite_add_tcase(suite, group);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    const bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    srunner_free(runner);
-    scratch_free(run_folder);
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

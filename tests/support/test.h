@@ -7,7 +7,7 @@
 
 #include "base/json.h"
 
-void test_register(const TTest *test, int rows);
+void test_register(const TTest *test, int count);
 
 #define TEST_ROWS(name, rows)                                                                      \
     static void name(int row);                                                                     \
@@ -53,8 +53,11 @@ typedef struct Outcome {
 // Runs a shell command in which `karat` is the one under test.
 Outcome sh(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
 
-// Whether a program is on the PATH. If not, it says that the test does without.
-bool have_program(const char *name);
+// Ends the test, which is named with `why` and counted as skipped.
+G_NORETURN void skip_test(const char *why);
+// Skips the test unless the program is on the PATH.
+void need_program(const char *name);
+
 size_t count_of(const char *text, const char *part);
 
 // These print the text when they fail.
