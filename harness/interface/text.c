@@ -13,13 +13,15 @@ typedef struct Number {
 
 static Number number(int64_t figure) {
     Number result = {"unknown"};
-    if (figure != UNKNOWN)
+    if (figure == UNLIMITED)
+        result = (Number){"unbounded"};
+    else if (figure != UNKNOWN)
         g_snprintf(result.text, sizeof result.text, "%" PRId64, figure);
     return result;
 }
 
 static void append_label(GString *text, const char *label) {
-    g_string_append_printf(text, "  %-14s", label);
+    g_string_append_printf(text, "  %-13s ", label);
 }
 
 // `limit` may be UNKNOWN, for none.

@@ -35,6 +35,7 @@ Kernel *kernels_add(GPtrArray *kernels, const char *name) {
         .imports = strings_new(),
         .cube_dim = {UNKNOWN, UNKNOWN, UNKNOWN},
         .plane = UNKNOWN,
+        .max_units = UNKNOWN,
     };
     for (size_t i = 0; i < FIGURE_TOTAL; i++)
         kernel->figures[i] = UNKNOWN;

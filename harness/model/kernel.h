@@ -13,7 +13,12 @@
     X(SCRATCH, "scratch")                                                                          \
     X(SPILLS, "spills")                                                                            \
     X(REGISTERS, "registers")                                                                      \
-    X(LOCAL_BYTES, "local_bytes")
+    X(LOCAL_BYTES, "local_bytes")                                                                  \
+    X(STACK, "stack")                                                                              \
+    X(PUSH_CONSTANT_BYTES, "push_constant_bytes")                                                  \
+    X(PARAM_BYTES, "param_bytes")                                                                  \
+    X(LINE_COVERAGE, "line_coverage") /* per cent, rounded down */                                 \
+    X(VARIABLE_COVERAGE, "variable_coverage")
 
 typedef enum Figure {
 #define X(id, name) FIGURE_##id,
@@ -51,7 +56,13 @@ typedef struct Kernel {
     GPtrArray *imports;   // the functions that it calls and the artifact lacks, sorted
     int64_t cube_dim[3];  // if the kernel states it
     int64_t plane;        // if the artifact states it
+    // UNLIMITED is unbounded, as scratch is where the stack is dynamic.
     int64_t figures[FIGURE_TOTAL];
+
+    bool hides_arguments;    // the artifact does not list them, so none listed does not mean none
+    bool has_real_registers; // FIGURE_REGISTERS counts those of the hardware, not virtual ones
+    int64_t max_units;       // the largest cube that it is compiled for, if it states that bound
+    const char *bound_name;  // static: the format's word for max_units, such as ".maxntid"
 } Kernel;
 
 // An array that owns its Kernels.
