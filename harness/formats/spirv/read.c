@@ -182,6 +182,8 @@ static Program *spirv_read(const Artifact *artifact, GError **error) {
         return NULL;
     Program *program = program_new("SPIR-V");
     program->has_offsets = program->embeds_includes = true;
+    program->triple = "spirv";
+    program->cpu = program_printf(program, "1.%u", module->words[1] >> 8 & 0xFF);
     g_autoptr(SpirvCode) code = spirv_code_new(module, disassembly);
     g_autoptr(SpirvDebugReader) debug = spirv_debug_reader_new(module, program);
     g_autoptr(GString) text = g_string_new(NULL);
