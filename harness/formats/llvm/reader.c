@@ -28,9 +28,30 @@ static void verify(LLVMModuleRef module, Program *program) {
     LLVMDisposeMessage(message);
 }
 
+// A module's processor is the one that all its functions name.
+static void read_target(LLVMModuleRef module, Program *program) {
+    const char *triple = LLVMGetTarget(module);
+    program->triple = *triple ? program_string(program, triple) : NULL;
+    for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
+        LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
+            at, LLVMAttributeFunctionIndex, "target-cpu", strlen("target-cpu"));
+        unsigned length = 0;
+        const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+        if (length == 0 || LLVMIsDeclaration(at))
+            continue;
+        const char *cpu = program_printf(program, "%.*s", (int)length, text);
+        if (program->cpu && program->cpu != cpu) {
+            program->cpu = NULL;
+            return;
+        }
+        program->cpu = cpu;
+    }
+}
+
 static Program *read_module(LLVMModuleRef module, bool skip_validation) {
     Program *program = program_new("LLVM IR");
     program->has_inline_chains = true;
+    read_target(module, program);
     g_autoptr(GHashTable) symbols = symbols_new();
     llvm_read_kernels(module, symbols, program->kernels);
 

@@ -49,6 +49,8 @@ static void declare_function(PtxReader *reader, Item *item, const char *name) {
 static void read_target(Program *program, const char *operands, bool from_nvcc) {
     g_autofree char *plain = text_replace(operands, ", debug", "");
     g_string_append_printf(program->preamble, ".target %s\n", plain);
+    const char *arch = strstr(operands, "sm_");
+    program->cpu = arch ? program_printf(program, "%.*s", (int)ptx_word_length(arch), arch) : NULL;
     // With -G, nvcc keeps its chains in DWARF alone.
     program->has_inline_chains = from_nvcc && g_str_equal(plain, operands);
 }
@@ -74,6 +76,8 @@ static void read_directive(PtxReader *reader, Item *item, bool from_nvcc) {
     } else if (function) {
         declare_function(reader, item, function);
     } else if (!ptx_directive(statement, ".version") && statement->text[0] == '.') {
+        if (g_strcmp0(ptx_directive(statement, ".address_size"), "32") == 0)
+            program->triple = "nvptx-nvidia-cuda";
         ptx_declare_variable(reader, statement->text, NULL);
         ptx_append_directive(program->preamble, statement->text);
         g_string_append_c(program->preamble, '\n');
@@ -116,6 +120,7 @@ static Program *ptx_read(const Artifact *artifact, GError **error) {
         return NULL;
 
     g_autoptr(Program) program = program_new("PTX");
+    program->triple = "nvptx64-nvidia-cuda";
     g_autoptr(GHashTable) symbols = symbols_new();
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) sections =
