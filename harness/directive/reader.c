@@ -39,11 +39,11 @@ const char *directive_on_line(const Source *source, uint32_t line) {
     return strncmp(text, marker, length) == 0 && text[length] == '@' ? text + length + 1 : NULL;
 }
 
-GPtrArray *directives_read(const Source *source, GPtrArray *findings) {
+GPtrArray *directives_read(const Source *source, const char *path, GPtrArray *findings) {
     const char *marker = source_language(source)->comment;
     GPtrArray *directives = directives_new();
     for (uint32_t line = 1; line <= source_line_count(source); line++) {
-        const Origin origin = {source_path(source), line};
+        const Origin origin = {path, line};
         const char *text = after_spaces(source_line_text(source, line));
         const char *comment = source_line_comment(source, line);
         g_autoptr(GError) error = NULL;

@@ -4,18 +4,36 @@
 #include "base/text.h"
 #include "directive/values.h"
 #include "directive/words.h"
+#include "source/stage.h"
 
 static void add_copies(GPtrArray *list, const GPtrArray *words) {
     for (guint i = 0; i < words->len; i++)
         g_ptr_array_add(list, g_strdup(words->pdata[i]));
 }
 
+// "T= float" could be one macro or two.
+static bool refuse_ambiguous_define(const char *text, GError **error) {
+    for (const char *at = text; (at = strstr(at, "= ")); at++) {
+        const char *next = at + 1 + strspn(at + 1, " \t");
+        const char *end = next + strspn(next, NAME_CHARACTERS);
+        if (at > text && !g_ascii_isspace(at[-1]) && end > next && !g_ascii_isdigit(*next) &&
+            (!*end || strchr(" \t,", *end)) && end[strspn(end, " \t")] != '=' &&
+            !memchr(text, '"', (size_t)(at - text)))
+            return error_set(
+                error, ERROR_INPUT,
+                "is '%.*s' a value or another macro? Leave out the space before a value, "
+                "or put a comma after an empty one",
+                (int)(end - next), next);
+    }
+    return true;
+}
+
 bool parse_defines(Directive *directive, GError **error) {
-    if (!parse_list(directive, error))
+    if (!refuse_ambiguous_define(directive->text, error) || !parse_list(directive, error))
         return false;
     for (guint i = 0; i < directive->value.list->len; i++) {
         const char *word = directive->value.list->pdata[i];
-        const size_t name = strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+        const size_t name = strspn(word, NAME_CHARACTERS);
         if (name == 0 || g_ascii_isdigit(*word) || (word[name] && !strchr("=(", word[name])))
             return error_set(error, ERROR_INPUT,
                              "'%s' is not NAME or NAME=VALUE; quote a value that has spaces", word);
@@ -44,6 +62,22 @@ bool parse_flags(Directive *directive, GError **error) {
 
 void apply_flags(const Directive *directive, Settings *settings) {
     add_copies(settings->flags, directive->value.list);
+}
+
+bool parse_specialize(Directive *directive, GError **error) {
+    if (!parse_list(directive, error))
+        return false;
+    for (guint i = 0; i < directive->value.list->len; i++) {
+        const char *word = directive->value.list->pdata[i];
+        const size_t name = strspn(word, NAME_CHARACTERS);
+        if (name == 0 || word[name] != '=' || !word[name + 1])
+            return error_set(error, ERROR_INPUT, "'%s' is not ID=VALUE or NAME=VALUE", word);
+    }
+    return true;
+}
+
+void apply_specialize(const Directive *directive, Settings *settings) {
+    add_copies(settings->specializations, directive->value.list);
 }
 
 void apply_includes(const Directive *directive, Settings *settings) {
@@ -75,6 +109,27 @@ bool parse_bind(Directive *directive, GError **error) {
 
 void apply_bind(const Directive *directive, Settings *settings) {
     g_array_append_val(settings->binds, directive->value.bind);
+}
+
+bool parse_language(Directive *directive, GError **error) {
+    return parse_name(directive, error) &&
+           (directive->scope->len == 0 ||
+            error_set(error, ERROR_INPUT, "a file has one language: leave out the scope"));
+}
+
+// A stage may go by its extension too: "frag".
+bool parse_stage(Directive *directive, GError **error) {
+    if (!parse_name(directive, error))
+        return false;
+    int index = word_index(directive->value.name, shader_stage_extensions);
+    if (index < 0)
+        index = word_choose("stage", directive->value.name, shader_stage_names, error);
+    directive->value.name = index < 0 ? NULL : shader_stage_names[index];
+    return index >= 0;
+}
+
+void apply_stage(const Directive *directive, Settings *settings) {
+    settings->stage = directive->value.name;
 }
 
 void apply_entry(const Directive *directive, Settings *settings) {
@@ -109,6 +164,7 @@ bool parse_cube_dim(Directive *directive, GError **error) {
 }
 
 void apply_cube_dim(const Directive *directive, Settings *settings) {
+    settings->states_cube_dim = true;
     memcpy(settings->cube_dim, directive->value.cube_dim, sizeof settings->cube_dim);
 }
 

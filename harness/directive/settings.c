@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/text.h"
+#include "source/stage.h"
 
 Settings *settings_new(const Source *source, const Target *target, const char *arch,
                        uint32_t plane) {
@@ -17,6 +18,7 @@ Settings *settings_new(const Source *source, const Target *target, const char *a
         .defines = strings_new(),
         .includes = strings_new(),
         .flags = strings_new(),
+        .specializations = strings_new(),
         .cube_dim = {64, 1, 1},
         .checked = true,
         .address_bits = 32,
@@ -30,6 +32,10 @@ Settings *settings_new(const Source *source, const Target *target, const char *a
         .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
         .memory_mebibytes = DEFAULT_MEMORY_MEBIBYTES,
     };
+    if (source_language(source)->has_stages) {
+        const char *stage = shader_stage_of(source_path(source));
+        settings->stage = stage ? stage : "compute";
+    }
     device_init(&settings->device, settings->plane);
     target->register_types(&settings->device, settings->arch);
     return settings;
@@ -39,6 +45,7 @@ void settings_free(Settings *settings) {
     g_ptr_array_unref(settings->defines);
     g_ptr_array_unref(settings->includes);
     g_ptr_array_unref(settings->flags);
+    g_ptr_array_unref(settings->specializations);
     g_array_unref(settings->binds);
     g_ptr_array_unref(settings->expectations);
     g_ptr_array_unref(settings->errors);
@@ -51,21 +58,15 @@ Settings *settings_default(const Source *source, const Target *target) {
     return settings_new(source, target, arch, target->default_plane(arch));
 }
 
-static size_t macro_name_length(const char *define) {
-    return strcspn(define, "=(");
-}
-
 // Of two values for one macro the later wins, without the compiler's complaint.
-static void drop_redefined(GPtrArray *defines) {
-    for (guint i = defines->len; i-- > 0;) {
-        const size_t length = macro_name_length(defines->pdata[i]);
-        for (guint later = i + 1; later < defines->len; later++) {
-            if (macro_name_length(defines->pdata[later]) == length &&
-                strncmp(defines->pdata[later], defines->pdata[i], length) == 0) {
-                g_ptr_array_remove_index(defines, i);
-                break;
-            }
-        }
+static void drop_redefined(Settings *settings) {
+    g_autoptr(GHashTable) later = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = settings->defines->len; i-- > 0;) {
+        const char *define = settings->defines->pdata[i];
+        if (g_hash_table_add(later, g_strndup(define, strcspn(define, "=("))))
+            continue;
+        g_ptr_array_remove_index(settings->defines, i);
+        settings->own_defines -= i < settings->own_defines;
     }
 }
 
@@ -86,5 +87,6 @@ void settings_finish_defines(Settings *settings) {
         g_ptr_array_insert(
             settings->defines, (gint)i,
             g_strdup_printf("KARAT_%s=%" G_GINT64_FORMAT, own[i].name, own[i].value));
-    drop_redefined(settings->defines);
+    settings->own_defines = G_N_ELEMENTS(own);
+    drop_redefined(settings);
 }

@@ -57,13 +57,17 @@ typedef struct Settings {
     bool keep_debug; // a module with no `debug` of its own: leave what it has
     SpirvDebug spirv_debug;
 
-    GPtrArray *defines;   // NAME or NAME=VALUE: the KARAT_* ones, then the user's
-    GPtrArray *includes;  // absolute folders
-    GPtrArray *flags;     // as the compiler's command line takes them
+    GPtrArray *defines;         // NAME or NAME=VALUE: the KARAT_* ones, then the user's
+    guint own_defines;          // how many of those are the KARAT_* ones
+    GPtrArray *includes;        // absolute folders
+    GPtrArray *flags;           // as the compiler's command line takes them
+    GPtrArray *specializations; // ID=VALUE or NAME=VALUE; of two for one constant the later wins
+    const char *stage;    // from `stage:` or the file's name; NULL for a language with no stages
     const char *entry;    // or NULL
     const char *pipeline; // or NULL
 
     int64_t cube_dim[3];
+    bool states_cube_dim; // a directive gave it
     bool checked;
     uint32_t address_bits;
     GArray *binds; // of Bind

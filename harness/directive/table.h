@@ -16,12 +16,15 @@ typedef enum Role {
     X(OPT, "opt", ROLE_ONE, parse_opt_levels, NULL)                                                \
     X(DEBUG, "debug", ROLE_ONE, parse_debug_levels, apply_debug)
 
-// X(id, name, role, parse, apply). The matrix needs `compiler` before there are settings.
+// X(id, name, role, parse, apply). `language` and `compiler` are needed before there are settings.
 #define SETTINGS(X)                                                                                \
     X(DEFINE, "define", ROLE_LIST, parse_defines, apply_defines)                                   \
     X(INCLUDE, "include", ROLE_LIST, parse_list, apply_includes)                                   \
     X(FLAGS, "flags", ROLE_LIST, parse_flags, apply_flags)                                         \
     X(BIND, "bind", ROLE_LIST, parse_bind, apply_bind)                                             \
+    X(SPECIALIZE, "specialize", ROLE_LIST, parse_specialize, apply_specialize)                     \
+    X(LANGUAGE, "language", ROLE_ONE, parse_language, NULL)                                        \
+    X(STAGE, "stage", ROLE_ONE, parse_stage, apply_stage)                                          \
     X(ENTRY, "entry", ROLE_ONE, parse_name, apply_entry)                                           \
     X(PIPELINE, "pipeline", ROLE_ONE, parse_pipeline, apply_pipeline)                              \
     X(CUBE_DIM, "cube-dim", ROLE_ONE, parse_cube_dim, apply_cube_dim)                              \

@@ -12,11 +12,12 @@ ValueParser parse_variants, parse_targets, parse_planes, parse_opt_levels, parse
 ValueApplier apply_debug;
 
 // setting_values.c
-ValueParser parse_defines, parse_flags, parse_bind, parse_pipeline, parse_cube_dim, parse_mode,
-    parse_address, parse_timeout, parse_memory, parse_spirv_debug;
-ValueApplier apply_defines, apply_includes, apply_flags, apply_bind, apply_entry, apply_pipeline,
-    apply_cube_dim, apply_mode, apply_address, apply_device, apply_timeout, apply_memory,
-    apply_spirv_debug;
+ValueParser parse_defines, parse_flags, parse_language, parse_stage, parse_specialize, parse_bind,
+    parse_pipeline, parse_cube_dim, parse_mode, parse_address, parse_timeout, parse_memory,
+    parse_spirv_debug;
+ValueApplier apply_defines, apply_includes, apply_flags, apply_stage, apply_specialize, apply_bind,
+    apply_entry, apply_pipeline, apply_cube_dim, apply_mode, apply_address, apply_device,
+    apply_timeout, apply_memory, apply_spirv_debug;
 
 // verdict_values.c
 ValueParser parse_golden, parse_known_bug, parse_denied_rules, parse_allowed_rules;

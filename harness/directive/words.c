@@ -3,8 +3,15 @@
 #include "base/text.h"
 
 static bool is_round_equals_sign(const GString *word, const char *at) {
-    return g_ascii_isspace(*at) &&
-           (g_str_has_suffix(word->str, "=") || at[strspn(at, " \t")] == '=');
+    if (!g_ascii_isspace(*at))
+        return false;
+    const char *next = at + strspn(at, " \t");
+    if (!g_str_has_suffix(word->str, "="))
+        return *next == '=';
+    next += strspn(next, NAME_CHARACTERS);
+    if (*next == '(' && strchr(next, ')'))
+        next = strchr(next, ')') + 1;
+    return next[strspn(next, " \t")] != '=';
 }
 
 static const char *take_list_item(GString *word, const char *at, GError **error) {

@@ -5,8 +5,10 @@
 
 #include "base/error.h"
 
+#define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+
 // Splits at spaces and commas, but not within quotes, which it removes, or brackets, nor at the
-// spaces round an "=".
+// spaces round an "=", unless what follows has an "=" of its own: "A= B=1" is two words.
 GPtrArray *words_split(const char *value, GError **error);
 
 bool words_number(const char *word, int64_t least, int64_t most, int64_t *number, GError **error);

@@ -21,13 +21,6 @@ static void normalizer_free(void *data) {
     g_free(normalizer);
 }
 
-static void named_device_free(void *data) {
-    NamedDevice *device = data;
-    g_free(device->name);
-    g_ptr_array_unref(device->properties);
-    g_free(device);
-}
-
 void config_free(Config *config) {
     g_free(config->root);
     g_free(config->path);
@@ -124,27 +117,6 @@ static void read_normalizer(Config *config, YamlFile *file, const yaml_node_t *n
         yaml_file_fail(file, node, "%s", error->message);
 }
 
-static void read_device(Config *config, YamlFile *file, const YamlEntry *named) {
-    NamedDevice *device = g_new(NamedDevice, 1);
-    *device = (NamedDevice){g_strdup(named->key),
-                            g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
-    g_ptr_array_add(config->devices, device);
-    if (word_equal(named->key, "offline"))
-        yaml_file_fail(file, named->key_node, "'offline' is the device that all others start from");
-    Device trial;
-    device_init(&trial, 1);
-    g_autoptr(GArray) entries = yaml_file_entries(file, named->value);
-    for (guint i = 0; i < entries->len; i++) {
-        const YamlEntry *entry = &g_array_index(entries, YamlEntry, i);
-        GPtrArray *property = yaml_file_texts(file, entry->value);
-        g_autofree char *fault = device_set(&trial, entry->key, strings_vector(property));
-        if (fault)
-            yaml_file_fail(file, entry->key_node, "%s", fault);
-        g_ptr_array_insert(property, 0, g_strdup(entry->key));
-        g_ptr_array_add(device->properties, property);
-    }
-}
-
 static void read_language(Config *config, YamlFile *file, const YamlEntry *named) {
     const yaml_node_t *values[2];
     yaml_file_fields(file, named->value, (const char *const[]){"extensions", "comment", NULL},
@@ -218,9 +190,7 @@ static void read_suite(Config *config, YamlFile *file, const yaml_node_t *root) 
     g_autoptr(GPtrArray) normalizers = yaml_file_items(file, values[NORMALIZE]);
     for (guint i = 0; i < normalizers->len; i++)
         read_normalizer(config, file, normalizers->pdata[i]);
-    g_autoptr(GArray) devices = yaml_file_entries(file, values[DEVICES]);
-    for (guint i = 0; i < devices->len; i++)
-        read_device(config, file, &g_array_index(devices, YamlEntry, i));
+    config_read_devices(config->devices, config->root, file, values[DEVICES]);
     g_ptr_array_unref(config->compilers);
     config->compilers = config_read_compilers(file, values[COMPILERS]);
     g_autoptr(GArray) own_languages = yaml_file_entries(file, values[LANGUAGES]);
@@ -250,7 +220,7 @@ Config *config_empty(const char *root) {
     config->fixtures = g_strdup(g_file_test(usual, G_FILE_TEST_IS_DIR) ? usual : config->root);
     config->overrides = g_ptr_array_new_with_free_func(override_free);
     config->normalizers = g_ptr_array_new_with_free_func(normalizer_free);
-    config->devices = g_ptr_array_new_with_free_func(named_device_free);
+    config->devices = config_devices_new();
     config->compilers = g_ptr_array_new();
     config->languages = g_ptr_array_new_with_free_func((GDestroyNotify)language_free);
     return config;
@@ -279,39 +249,25 @@ Config *config_load(const char *folder, GError **error) {
     return yaml_file_close(&file, error) ? g_steal_pointer(&config) : NULL;
 }
 
-// A NamedDevice and an ExternalCompiler both start with their name. `own` is the name of index -1.
-static bool find_named(const GPtrArray *items, const char *what, const char *own, const char *name,
-                       const void **found, GError **error) {
-    g_autofree const char **names = g_new0(const char *, items->len + 2);
-    names[0] = own;
-    for (guint i = 0; i < items->len; i++)
-        names[i + 1] = *(char **)items->pdata[i];
-    const int index = word_choose(what, name, names, error);
-    *found = index > 0 ? items->pdata[index - 1] : NULL;
+// The suite's compiler of that name; NULL for "builtin". An unknown name is ERROR_INPUT.
+static bool find_compiler(const Config *config, const char *name, const Compiler **found,
+                          GError **error) {
+    const GPtrArray *own = config->compilers;
+    g_autofree const char **names = g_new0(const char *, own->len + 2);
+    names[0] = "builtin";
+    for (guint i = 0; i < own->len; i++)
+        names[i + 1] = ((const ExternalCompiler *)own->pdata[i])->row.name;
+    const int index = word_choose("compiler", name, names, error);
+    *found = index > 0 ? &((const ExternalCompiler *)own->pdata[index - 1])->row : NULL;
     return index >= 0;
-}
-
-bool config_apply_device(const Config *config, const char *name, Device *device, GError **error) {
-    const void *found = NULL;
-    if (!find_named(config->devices, "device", "offline", name, &found, error))
-        return false;
-    const NamedDevice *named = found;
-    if (!named)
-        return true;
-    g_strlcpy(device->name, named->name, sizeof device->name);
-    for (guint i = 0; i < named->properties->len; i++) {
-        const char *const *property = strings_vector(named->properties->pdata[i]);
-        g_free(device_set(device, property[0], property + 1));
-    }
-    return true;
 }
 
 const Compiler *config_compiler_named(const Config *config, const char *name,
                                       const Language *language) {
-    const void *found = NULL;
-    if (!find_named(config->compilers, "compiler", "builtin", name, &found, NULL))
+    const Compiler *found = NULL;
+    if (!find_compiler(config, name, &found, NULL))
         return NULL;
-    return found ? &((const ExternalCompiler *)found)->row : compiler_builtin(language->compiler);
+    return found ? found : compiler_builtin(language->compiler);
 }
 
 const Compiler *config_compiler_for(const Config *config, const char *path,
@@ -325,12 +281,15 @@ const Compiler *config_compiler_for(const Config *config, const char *path,
 }
 
 static bool check_name(const Config *config, const Directive *directive, GError **error) {
-    const void *found = NULL;
+    const Compiler *found = NULL;
     if (directive->id == DIRECTIVE_COMPILER)
-        return find_named(config->compilers, "compiler", "builtin", directive->value.name, &found,
-                          error);
+        return find_compiler(config, directive->value.name, &found, error);
+    if (directive->id == DIRECTIVE_LANGUAGE)
+        return language_named(config->languages, directive->value.name, error) != NULL;
+    Device trial;
+    device_init(&trial, 1);
     return directive->id != DIRECTIVE_DEVICE ||
-           find_named(config->devices, "device", "offline", directive->value.name, &found, error);
+           config_apply_device(config, directive->value.name, &trial, error);
 }
 
 void config_check_names(const Config *config, const GPtrArray *layers, const GPtrArray *directives,

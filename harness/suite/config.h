@@ -3,6 +3,7 @@
 
 #include "compilers/external/external.h"
 #include "directive/directive.h"
+#include "suite/config_devices.h"
 
 #define CONFIG_NAME "karat.yaml"
 
@@ -13,11 +14,6 @@ typedef struct Override {
     GPtrArray *directives;
 } Override;
 
-typedef struct NamedDevice {
-    char *name;
-    GPtrArray *properties; // each a strings_new array: the property's name, then its values
-} NamedDevice;
-
 // Not `Suite`, which Check has.
 typedef struct Config {
     char *root; // all four are absolute
@@ -27,7 +23,7 @@ typedef struct Config {
     char *dump_dir;         // absolute, or NULL
     GPtrArray *overrides;   // of Override; a later one wins
     GPtrArray *normalizers; // of Normalizer
-    GPtrArray *devices;     // of NamedDevice
+    GPtrArray *devices;     // see config_devices.h
     GPtrArray *compilers;   // of ExternalCompiler
     GPtrArray *languages;   // of Language
 } Config;
@@ -39,9 +35,6 @@ Config *config_load(const char *folder, GError **error);
 Config *config_empty(const char *root);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
-
-// Applies a named device's overrides. "offline" has none. An unknown name is ERROR_INPUT.
-bool config_apply_device(const Config *config, const char *name, Device *device, GError **error);
 
 // The suite's compiler of that name, or for "builtin" the language's own. NULL if there is none.
 const Compiler *config_compiler_named(const Config *config, const char *name,

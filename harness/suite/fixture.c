@@ -32,6 +32,9 @@ static const char *why_idle(const Fixture *fixture, const Directive *directive) 
             reason = "only a case that goes through LLVM has `ir`";
         else if (goldens == output_bit(OUTPUT_LINES) && test->axes.debug == DEBUG_NONE)
             reason = "a case at `debug: none` has no `lines` golden";
+        else if (directive->id == DIRECTIVE_STAGE &&
+                 !source_language(fixture->source)->has_stages && !test->compiler->external)
+            reason = "only a shader has a stage";
         else
             return NULL;
     }
@@ -82,20 +85,54 @@ static Fixture *fixture_new(const Config *config, const char *name) {
     return fixture;
 }
 
+// The language that the last of the layers' `language` directives names, or NULL.
+static const Language *stated_language(const Fixture *fixture) {
+    const Directive *directive = scope_decide(fixture->layers, NULL, DIRECTIVE_LANGUAGE);
+    return directive ? language_named(fixture->config->languages, directive->value.name, NULL)
+                     : NULL;
+}
+
+// Reads the source again if the layers so far give it another language.
+static void follow_language(Fixture *fixture) {
+    const Language *language = stated_language(fixture);
+    if (!language || language == source_language(fixture->source))
+        return;
+    g_autoptr(Source) first = fixture->source;
+    size_t size = 0;
+    const char *data = g_bytes_get_data(source_bytes(first), &size);
+    fixture->source = source_from_text(source_path(first), language, data, size, NULL);
+}
+
+// A file's own `language` is written with the comment marker that its name gives it.
+static GPtrArray *read_layers(Fixture *fixture) {
+    const Config *config = fixture->config;
+    for (guint i = 0; i < config->overrides->len; i++) {
+        const Override *override = config->overrides->pdata[i];
+        if (override_matches(config, override, fixture->name))
+            g_ptr_array_add(fixture->layers, g_ptr_array_ref(override->directives));
+    }
+    follow_language(fixture);
+    GPtrArray *own = directives_read(fixture->source, fixture->path, fixture->findings);
+    g_ptr_array_add(fixture->layers, own);
+    g_autofree char *marker = g_strdup(source_language(fixture->source)->comment);
+    follow_language(fixture);
+    const Language *language = source_language(fixture->source);
+    if (!g_str_equal(marker, language->comment))
+        findings_add(fixture->findings, CHECK_DIRECTIVE, fixture->path, 1,
+                     "language: %s starts a comment with %s, and not %s: name it in an override "
+                     "in " CONFIG_NAME,
+                     language->title, language->comment, marker);
+    return own;
+}
+
 Fixture *fixture_from_source(const Config *config, const char *name, Source *source) {
     Fixture *fixture = fixture_new(config, name);
     fixture->source = source;
-    for (guint i = 0; i < config->overrides->len; i++) {
-        const Override *override = config->overrides->pdata[i];
-        if (override_matches(config, override, name))
-            g_ptr_array_add(fixture->layers, g_ptr_array_ref(override->directives));
-    }
-    GPtrArray *own = directives_read(source, fixture->findings);
-    g_ptr_array_add(fixture->layers, own);
+    const GPtrArray *own = read_layers(fixture);
     // A mistyped `variants` would make an unknown tag of each of its names.
     if (fixture->findings->len == 0)
         config_check_names(config, fixture->layers, own, fixture->findings);
-    if (!has_code(source))
+    if (!has_code(fixture->source))
         findings_add(fixture->findings, CHECK_COMPILE, fixture->path, 1,
                      "the fixture is empty: it has no code");
     read_module_header(fixture);

@@ -24,5 +24,6 @@ bool scope_could_hold(const Directive *directive, const Axes *axes, const GPtrAr
 bool scope_check_tags(const Directive *directive, const GPtrArray *layers, GError **error);
 
 // The directive that decides an axis or a setting at that point, or NULL. A later layer wins;
-// within one the longer scope, then the later line.
+// within one the longer scope, then the later line. `axes` may be NULL for a directive that takes
+// no scope.
 const Directive *scope_decide(const GPtrArray *layers, const Axes *axes, DirectiveId id);
