@@ -17,6 +17,7 @@ typedef struct Artifact {
     const char *source_path; // for generated text, the file of a `#line` that names none; or NULL
     bool skip_validation;
     bool skip_variables; // leave out scopes, variables and types, which nothing will ask for
+    const char *path;    // the file that it came from, for the files that it names; or NULL
 } Artifact;
 
 struct Format {

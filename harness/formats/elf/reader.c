@@ -48,6 +48,8 @@ static bool open_disassembler(ElfReader *reader, int64_t plane, GError **error) 
         if (plane == 64)
             features = "+wavefrontsize64";
     }
+    reader->program->triple = reader->machine->triple;
+    reader->program->cpu = *processor ? program_string(reader->program, processor) : NULL;
     reader->disassembler = disassembler_for(reader->machine, processor, features);
     return reader->disassembler ||
            error_set(error, ERROR_MACHINE, "LLVM has no disassembler for %s",
