@@ -46,7 +46,7 @@ test: setup ## the same set-up, then the unit tests, the end-to-end tests and th
 	+@$(MAKE) --no-print-directory -j1 unit e2e reference
 
 setup:
-	@ci/install-packages build
+	@ci/install-packages build $(if $(filter test,$(MAKECMDGOALS)),test)
 
 unit: $(BUILD)/tests/unit ## the unit tests alone; ONLY=TEXT picks by file or test name
 	$< $(ONLY)
@@ -57,13 +57,11 @@ e2e: $(BUILD)/tests/e2e $(BUILD)/karat library ## the end-to-end tests alone; ta
 reference: $(BUILD)/karat
 	@ci/reference-suite $<
 
-sanitize: ## the unit tests under the address and undefined-behaviour sanitizers
-	+@$(SUBMAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g' CXXFLAGS=-O1 \
+sanitize: ## both under the address and undefined-behaviour sanitizers; takes ONLY too
+	+@$(SUBMAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1' CXXFLAGS=-O1 \
 		SANITIZE='-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all' \
-		$(BUILD)/sanitize/tests/unit
-	G_SLICE=always-malloc ASAN_OPTIONS=allow_user_poisoning=0 \
-		LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0 \
-		$(BUILD)/sanitize/tests/unit $(ONLY)
+		$(addprefix $(BUILD)/sanitize/,karat tests/unit tests/e2e)
+	@ci/run-sanitized $(BUILD)/sanitize $(ONLY)
 
 $(BUILD)/karat: $(call objects,runner.c) $(HARNESS)
 	$(LINK)
@@ -107,8 +105,9 @@ CODE = $(shell find runner.c offline_device harness tests $(wildcard examples) c
 format: ## rewrite the code with clang-format
 	@$(CLANG_FORMAT) -i $(CODE)
 
-lint: ## clang-format's check, then clang-tidy; `make tidy/FILE` does one file
+lint: ## the layout, clang-format's check, then clang-tidy; `make tidy/FILE` does one file
 	@ci/install-packages build lint
+	@ci/check-layout
 	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
 	+@$(SUBMAKE) -k tidy
 

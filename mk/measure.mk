@@ -1,5 +1,5 @@
 # `make bench` and `make fuzz`.
-PARSERS := directives spirv ptx generated source
+PARSERS := $(notdir $(wildcard tests/data/parsers/*))
 FUZZ_SECONDS ?= 300
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_SANITIZE := -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr,function \
@@ -25,7 +25,7 @@ $(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/support/parsers.c) $(H
 fuzz/%:
 	@mkdir -p $(FUZZ_BUILD)/corpus/$*
 	@KARAT_PARSER=$* G_SLICE=always-malloc G_DEBUG=fatal-criticals \
-		$(FUZZ_BUILD)/fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=8192 \
+		$(FUZZ_BUILD)/fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=16384 \
 		-artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_BUILD)/corpus/$* tests/data/parsers/$* \
 		> $(FUZZ_BUILD)/$*.log 2>&1 || { tail -n 60 $(FUZZ_BUILD)/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(FUZZ_BUILD)/$*.log)"

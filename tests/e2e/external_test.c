@@ -73,8 +73,15 @@ TEST(glslang_as_a_command_gives_the_code_of_the_built_in_one) {
     assert_has(karat(0, "update"), "2 passed");
     assert_has(karat(0, "show k.comp@spirv-vulkan1.2.p32.O0.lines.stock"),
                "%FMul1 = OpFMul %float");
-    ck_assert_str_eq(get("golden/k.comp/spirv-vulkan1.2.p32.O0.lines.own.interface"),
-                     get("golden/k.comp/spirv-vulkan1.2.p32.O0.lines.stock.interface"));
+    // The glslangValidator on the PATH need not be the version that karat links.
+    need_linked(
+        format("glslang %s",
+               g_strchomp((char *)sh("glslangValidator --version | sed -n '1s/.*://p'").out)));
+    static const char *const kinds[] = {"code", "lines", "interface"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        ck_assert_str_eq(
+            get(format("golden/k.comp/spirv-vulkan1.2.p32.O0.lines.own.%s", kinds[i])),
+            get(format("golden/k.comp/spirv-vulkan1.2.p32.O0.lines.stock.%s", kinds[i])));
 }
 
 static const char *const clangs[] = {KARAT_LLVM_BINDIR "/clang", "clang-14"};

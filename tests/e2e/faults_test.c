@@ -1,6 +1,4 @@
 // Real compiler faults, each wrong and right, and what each debug level leaves in an artifact.
-#include <llvm/Config/llvm-config.h>
-
 #include "tests/e2e/samples.h"
 
 static const struct {
@@ -59,8 +57,7 @@ static const struct {
 };
 
 TEST_EACH(a_run_finds_the_fault_of_a_linked_compiler, compiled_faults) {
-    if (!strstr(karat(0, "--version"), compiled_faults[row].tools))
-        return;
+    need_linked(compiled_faults[row].tools);
     copy_in(format("tests/data/faults/%s", compiled_faults[row].fixture),
             strchr(compiled_faults[row].fixture, '/') + 1);
     put("karat.yaml", format("defaults: [%s]\n", compiled_faults[row].directives));
@@ -126,8 +123,9 @@ TEST_EACH(each_debug_level_has_just_what_it_says, levels) {
                                                                 get("fixtures/k.cl"), -1)));
     }
     edit(row == 3 ? "fixtures/k.comp" : "fixtures/k.cl", "telltale", "changed");
-    ck_assert_int_eq(strstr(sh("karat verify artifact").out, "[source-text]") != NULL,
-                     levels[row].embeds_source);
+    const Outcome verified = sh("karat verify artifact");
+    ck_assert_int_le(verified.status, 1);
+    ck_assert_int_eq(strstr(verified.out, "[source-text]") != NULL, levels[row].embeds_source);
 }
 
 TEST(declarations_in_ptx_are_checked) {

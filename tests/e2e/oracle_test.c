@@ -4,12 +4,16 @@
 static GStrv reference_artifacts(const char *target_flags) {
     copy_in("fixtures", "fixtures");
     copy_in("karat.yaml", "karat.yaml");
+    // Only a case that is refused, as its `error:` says, may give none.
+    put("keep.sh",
+        "file=$(echo \"$1\" | tr / _).out\n"
+        "karat show \"$1\" --kind artifact >$file 2>$file.log\n"
+        "[ $? -le 1 ] || exit 1\n"
+        "[ ! -s $file ] || exec echo $file\n"
+        "grep -q '@.* error:' \"fixtures/${1%@*}\" && karat run --no-golden \"$1\" >&2\n");
+    put("cases", assert_exit(0, sh("karat list %s", target_flags)).out);
     const char *names =
-        assert_exit(0, sh("karat list %s | grep -v '\\.none' | xargs -P2 -I{} sh -c "
-                          "'f=$(echo \"$0\" | tr / _).out; karat show \"$0\" --kind artifact "
-                          ">$f 2>/dev/null && echo $f; true' {}",
-                          target_flags))
-            .out;
+        assert_exit(0, sh("grep -v '\\.none' cases | xargs -n1 -P2 sh keep.sh")).out;
     return g_strsplit(g_strchomp((char *)names), "\n", -1);
 }
 
@@ -116,7 +120,10 @@ TEST_EACH(lines_that_are_off_by_one_fail_the_golden_and_the_rules, compilers) {
     put(name, source);
     assert_exit(0, sh("sh build.sh %s artifact", name));
     karat(0, "update");
-    assert_lacks(sh("karat verify artifact").all, "[line-range]");
+    const Outcome sound = sh("karat verify artifact");
+    ck_assert_int_le(sound.status, 1);
+    assert_has(sound.all, " in 1 artifact");
+    assert_lacks(sound.all, "[line-range]");
 
     put(name, format("\n%s", source));
     assert_exit(0, sh("sh build.sh %s artifact", name));

@@ -1,6 +1,4 @@
 // Dumps, the `passes` golden, blame, pass times and KARAT_DEBUG.
-#include <llvm/Config/llvm-config.h>
-
 #include "tests/e2e/samples.h"
 
 TEST(a_dump_has_every_pass_and_changes_no_result) {
@@ -50,8 +48,8 @@ TEST(a_passes_golden_names_the_first_pass_that_diverges) {
     assert_has(karat(1, "update"), "did you mean 'instcombine'?");
 }
 
-#if LLVM_VERSION_MAJOR == 22
 TEST(blame_names_the_pass_that_fused_two_lines) {
+    need_linked("clang 22.");
     copy_in("tests/data/faults/dual-issue/k.cl", "fixtures/k.cl");
     put("karat.yaml", "defaults: ['targets: amdgpu:gfx1100', 'maps: \"t * 2.0f\"']\n");
     assert_has(karat(1, "run --no-golden"),
@@ -62,7 +60,6 @@ TEST(blame_names_the_pass_that_fused_two_lines) {
     assert_has(answer, "V_DUAL_");
     assert_has(answer, "the work lives on under fixtures/k.cl:");
 }
-#endif
 
 static const char *const dead_lines[][2] = {{"k.cl@nvptx", "(optimiser, pass"},
                                             {"k.comp", "in eliminate-dead-code-aggressive"}};
@@ -82,8 +79,7 @@ TEST_EACH(blame_tells_deleted_work_from_inlined_and_kept, dead_lines) {
 }
 
 TEST(blame_names_the_pass_that_broke_a_module) {
-    if (!strstr(karat(0, "--version"), "SPIRV-Tools 2023.1"))
-        return;
+    need_linked("SPIRV-Tools 2023.1");
     copy_in("tests/data/faults/merge-return/k.comp", "fixtures/k.comp");
     put("karat.yaml", "defaults: ['debug: full', 'pipeline: wrap-opkill merge-return']\n");
     assert_has(karat(1, "update"), "[invalid]");

@@ -55,14 +55,14 @@ TEST(a_comment_changes_no_golden_of_any_kind) {
     ck_assert_str_eq(goldens(), before);
 }
 
-#if LLVM_VERSION_MAJOR >= 20
 TEST(no_module_spoils_the_next_in_llvms_spirv_back_end) {
+    if (LLVM_VERSION_MAJOR < 20)
+        skip_test("LLVM has a SPIR-V back end from version 20");
     put_opencl(format("//@ targets: spirv\n//@ debug: none\n//@ opt: 0 2\n//@ variants: %s",
                       sh("seq -f v%%g -s ' ' 150").out));
     assert_has(karat(0, "update -j1 -q"), "300 passed");
     ck_assert_str_eq(sh("cksum golden/k.cl/*.code | cut -d' ' -f1 | sort -u | wc -l").out, "2\n");
 }
-#endif
 
 TEST(one_more_operation_is_a_small_diff) {
     copy_in("fixtures/control/nested_loops.comp", "fixtures/k.comp");
@@ -122,15 +122,17 @@ TEST(normalize_rewrites_before_the_comparison) {
     karat(0, "update");
     assert_has(get("golden/k.gen/cpu-x86-64.p32.O2.lines.code"), "store(ADDR)");
     put_script("k", "0xcafe");
-    assert_lacks(sh("karat run").all, "the code output differs");
+    const char *report = karat(1, "run");
+    assert_has(report, "the lines output differs");
+    assert_lacks(report, "the code output differs");
 }
 
 TEST(goldens_of_a_later_format_are_left_alone) {
     put_glsl("");
     karat(0, "update");
-    edit("golden/TOOLCHAIN", "format: 1", "format: 2");
+    assert_exit(0, sh("sed -i 's/^format: .*/format: 99/' golden/TOOLCHAIN"));
     const char *before = goldens();
-    assert_has(karat(2, "run"), "format 2");
+    assert_has(karat(2, "run"), "format 99");
     karat(2, "update --prune");
     ck_assert_str_eq(goldens(), before);
 }

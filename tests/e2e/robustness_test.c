@@ -39,6 +39,8 @@ static const struct {
 };
 
 TEST_EACH(bad_input_fails_alone_with_its_cause, bad_inputs) {
+    if (strstr(bad_inputs[row].command, "memory:"))
+        skip_if_sanitized("the sanitizer's allocator ignores a limit on memory");
     put_glsl("");
     put("fixtures/loop.h", "#include \"loop.h\"\n");
     assert_exit(0, sh("(%s) >fixtures/%s", bad_inputs[row].command, bad_inputs[row].name));

@@ -40,6 +40,14 @@ static void feed_ptx(const uint8_t *bytes, size_t size) {
     feed_artifact(&ptx_format, bytes, size);
 }
 
+static void feed_elf(const uint8_t *bytes, size_t size) {
+    feed_artifact(&elf_format, bytes, size);
+}
+
+static void feed_llvm(const uint8_t *bytes, size_t size) {
+    feed_artifact(&llvm_format, bytes, size);
+}
+
 static void feed_generated(const uint8_t *bytes, size_t size) {
     feed_artifact(&text_format, bytes, size);
 }
@@ -58,6 +66,11 @@ static void feed_source(const uint8_t *bytes, size_t size) {
 }
 
 const Parser parsers[PARSER_TOTAL] = {
-    {"directives", feed_directives}, {"spirv", feed_spirv},   {"ptx", feed_ptx},
-    {"generated", feed_generated},   {"source", feed_source},
+    {"directives", feed_directives},
+    {"spirv", feed_spirv},
+    {"ptx", feed_ptx},
+    {"generated", feed_generated},
+    {"source", feed_source},
+    {"elf", feed_elf},
+    {"llvm", feed_llvm},
 };

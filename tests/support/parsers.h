@@ -10,6 +10,6 @@ typedef struct Parser {
     void (*feed)(const uint8_t *bytes, size_t size);
 } Parser;
 
-enum { PARSER_TOTAL = 5 };
+enum { PARSER_TOTAL = 7 };
 
 extern const Parser parsers[PARSER_TOTAL];

@@ -13,6 +13,7 @@ enum {
     // Only there to end a hang: no test is timed.
     TIMEOUT_SECONDS = 600,
     MESSAGE_BYTES = 16384,
+    EXIT_NO_TESTS = 2,
     // None is 0 or 1, so that an `exit` in the code under test is no verdict.
     EXIT_TEST_PASSED = 76,
     EXIT_TEST_SKIPPED = 77,
@@ -192,5 +193,7 @@ int main(int argc, char **argv) {
     const Tally tally = run_rows(argv + 1, jobs);
     scratch_free(run_folder);
     printf("%u passed, %u failed, %u skipped\n", tally.passed, tally.failed, tally.skipped);
-    return tally.failed == 0 && tally.passed + tally.skipped > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (tally.failed > 0)
+        return EXIT_FAILURE;
+    return tally.passed + tally.skipped > 0 ? EXIT_SUCCESS : EXIT_NO_TESTS;
 }

@@ -89,6 +89,17 @@ void need_program(const char *name) {
         skip_test(format("%s is not on the PATH", name));
 }
 
+void need_linked(const char *version) {
+    if (!strstr(assert_exit(0, sh("karat --version")).out, version))
+        skip_test(format("it is about %s, which karat is not linked with", version));
+}
+
+void skip_if_sanitized(G_GNUC_UNUSED const char *why) {
+#ifdef __SANITIZE_ADDRESS__
+    skip_test(why);
+#endif
+}
+
 size_t count_of(const char *text, const char *part) {
     size_t count = 0;
     for (const char *at = text; (at = strstr(at, part)); at += strlen(part))

@@ -57,6 +57,10 @@ Outcome sh(const char *pattern, ...) G_GNUC_PRINTF(1, 2);
 G_NORETURN void skip_test(const char *why);
 // Skips the test unless the program is on the PATH.
 void need_program(const char *name);
+// Skips the test unless `karat --version` has this text: "SPIRV-Tools 2023.1", "clang 22.".
+void need_linked(const char *version);
+// Skips the test under the address sanitizer.
+void skip_if_sanitized(const char *why);
 
 size_t count_of(const char *text, const char *part);
 
