@@ -1,6 +1,6 @@
 # Finds the libraries that karat links. Every look-up is quiet, since on a fresh machine none of
 # them exists until `make setup` has run.
-PACKAGES := glib-2.0 jansson yaml-0.1 libgit2
+PACKAGES := glib-2.0 jansson yaml-0.1 libgit2 liblz4 libzstd zlib
 pkg-config = $(shell pkg-config $(1) 2>/dev/null)
 llvm-config = $(shell $(LLVM_CONFIG) $(1) 2>/dev/null)
 
