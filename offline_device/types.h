@@ -48,6 +48,38 @@ typedef enum Access {
     ACCESS_READ_WRITE,
 } Access;
 
+// What a binding is to Vulkan. Each kind has a limit of its own.
+#define DESCRIPTORS(X)                                                                             \
+    X(STORAGE_BUFFER, "storage buffer") /* and any buffer of a kernel that is no shader */         \
+    X(UNIFORM_BUFFER, "uniform buffer")                                                            \
+    X(SAMPLER, "sampler")                                                                          \
+    X(SAMPLED_IMAGE, "sampled image")                                                              \
+    X(COMBINED_SAMPLER, "combined image sampler")                                                  \
+    X(STORAGE_IMAGE, "storage image")                                                              \
+    X(UNIFORM_TEXELS, "uniform texel buffer")                                                      \
+    X(STORAGE_TEXELS, "storage texel buffer")                                                      \
+    X(INPUT_ATTACHMENT, "input attachment")                                                        \
+    X(ACCELERATION_STRUCTURE, "acceleration structure")                                            \
+    X(OPAQUE, "opaque")
+
+typedef enum DescriptorKind {
+#define X(id, name) DESCRIPTOR_##id,
+    DESCRIPTORS(X)
+#undef X
+        DESCRIPTOR_TOTAL
+} DescriptorKind;
+
+// Whose words a refusal uses for a limit.
+typedef enum Api {
+    API_UNKNOWN,
+    API_VULKAN,
+    API_WEBGPU,
+    API_CUDA,
+    API_HIP,
+    API_OPENCL,
+    API_TOTAL,
+} Api;
+
 // A figure that nobody stated. It is shown as "unknown" or null, never as 0.
 #define UNKNOWN ((int64_t)-1)
 #define UNLIMITED INT64_MAX
@@ -58,6 +90,15 @@ extern const char *const element_names[];
 extern const char *const type_use_names[];
 // Indexed by Access, and NULL-terminated.
 extern const char *const access_names[];
+// Indexed by DescriptorKind, and NULL-terminated.
+extern const char *const descriptor_kind_names[];
+// Indexed by Api, and NULL-terminated.
+extern const char *const api_names[];
+
+// These keep UNKNOWN, and stop at UNLIMITED.
+int64_t figure_plus(int64_t left, int64_t right);
+int64_t figure_times(int64_t figure, uint64_t count);
+int64_t figure_round_up(int64_t figure, int64_t multiple);
 
 // 0 for ELEMENT_UNKNOWN.
 uint32_t element_bytes(Element element);

@@ -12,6 +12,7 @@ static void argument_free(void *data) {
     Argument *argument = data;
     g_free(argument->name);
     g_free(argument->type_name);
+    g_free(argument->detail);
     g_free(argument);
 }
 
@@ -20,6 +21,11 @@ static void kernel_free(void *data) {
     g_free(kernel->name);
     g_ptr_array_unref(kernel->arguments);
     g_ptr_array_unref(kernel->imports);
+    g_ptr_array_unref(kernel->varyings);
+    g_array_unref(kernel->shared_sizes);
+    g_ptr_array_unref(kernel->capabilities);
+    g_ptr_array_unref(kernel->extensions);
+    g_ptr_array_unref(kernel->features);
     g_free(kernel);
 }
 
@@ -36,6 +42,13 @@ Kernel *kernels_add(GPtrArray *kernels, const char *name) {
         .cube_dim = {UNKNOWN, UNKNOWN, UNKNOWN},
         .plane = UNKNOWN,
         .max_units = UNKNOWN,
+        .max_param_bytes = UNKNOWN,
+        .cube_dim_id = {UNKNOWN, UNKNOWN, UNKNOWN},
+        .varyings = g_ptr_array_new_with_free_func(argument_free),
+        .shared_sizes = g_array_new(FALSE, FALSE, sizeof(int64_t)),
+        .capabilities = strings_new(),
+        .extensions = strings_new(),
+        .features = strings_new(),
     };
     for (size_t i = 0; i < FIGURE_TOTAL; i++)
         kernel->figures[i] = UNKNOWN;
@@ -52,15 +65,26 @@ Kernel *kernels_find(const GPtrArray *kernels, const char *name) {
     return NULL;
 }
 
-Argument *kernel_add_argument(Kernel *kernel, const char *name, ArgumentKind kind) {
+static Argument *add_argument(GPtrArray *arguments, const char *name, ArgumentKind kind) {
     Argument *argument = g_new(Argument, 1);
     *argument = (Argument){
-        .name = name && *name ? g_strdup(name) : g_strdup_printf("arg%u", kernel->arguments->len),
+        .name = name && *name ? g_strdup(name) : g_strdup_printf("arg%u", arguments->len),
         .kind = kind,
         .type = {ELEMENT_UNKNOWN, 1},
         .set = UNKNOWN,
         .binding = UNKNOWN,
+        .count = 1,
+        .offset = UNKNOWN,
+        .bytes = UNKNOWN,
     };
-    g_ptr_array_add(kernel->arguments, argument);
+    g_ptr_array_add(arguments, argument);
     return argument;
+}
+
+Argument *kernel_add_argument(Kernel *kernel, const char *name, ArgumentKind kind) {
+    return add_argument(kernel->arguments, name, kind);
+}
+
+Argument *kernel_add_varying(Kernel *kernel, const char *name, ArgumentKind kind) {
+    return add_argument(kernel->varyings, name, kind);
 }

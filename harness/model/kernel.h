@@ -37,6 +37,8 @@ typedef enum ArgumentKind {
     ARGUMENT_SCALAR,         // passed by value, or a member of the push constants
     ARGUMENT_SHARED,         // a pointer to shared memory that the launch sizes
     ARGUMENT_SPECIALISATION, // a specialisation constant
+    ARGUMENT_INPUT,          // of a stage; in Kernel.varyings
+    ARGUMENT_OUTPUT,
 } ArgumentKind;
 
 typedef struct Argument {
@@ -47,7 +49,14 @@ typedef struct Argument {
     char *type_name;   // for an image or a struct, its name; else NULL
     Access access;
     int64_t set;     // SPIR-V's descriptor set
-    int64_t binding; // SPIR-V's binding, or the id of a specialisation constant
+    int64_t binding; // SPIR-V's binding; a specialisation constant's id; a varying's location
+    DescriptorKind descriptor; // of a buffer or an image
+    // The descriptors in an array of them, UNLIMITED if the pipeline sizes it; the locations that a
+    // varying takes; else 1.
+    int64_t count;
+    int64_t offset; // where the artifact puts it, among the parameters or the push constants
+    int64_t bytes;  // that it takes there; of a shader's buffer, without a runtime array
+    char *detail;   // a specialisation constant's value, a varying's component; or NULL
 } Argument;
 
 typedef struct Kernel {
@@ -63,6 +72,20 @@ typedef struct Kernel {
     bool has_real_registers; // FIGURE_REGISTERS counts those of the hardware, not virtual ones
     int64_t max_units;       // the largest cube that it is compiled for, if it states that bound
     const char *bound_name;  // static: the format's word for max_units, such as ".maxntid"
+    Api api;                 // that would launch it
+    int64_t max_param_bytes; // if its version of the format has a limit
+
+    // The rest is SPIR-V's.
+    const char *stage;      // static, as `stage:` has it; NULL for a kernel that is no shader
+    bool lacks_cube;        // its stage has no workgroup
+    int64_t cube_dim_id[3]; // of the specialisation constant that is that dimension
+    uint32_t spirv_version; // 15 for 1.5, or 0
+    GPtrArray *varyings;    // of Argument: the inputs and the outputs, by location
+    GArray *shared_sizes;   // of int64_t: the bytes of each shared variable, if those add up
+    // Each of strings. A capability that the headers lack is its number.
+    GPtrArray *capabilities;
+    GPtrArray *extensions;
+    GPtrArray *features; // of Vulkan, where no capability stands for them: "scalarBlockLayout"
 } Kernel;
 
 // An array that owns its Kernels.
@@ -73,3 +96,5 @@ Kernel *kernels_add(GPtrArray *kernels, const char *name);
 Kernel *kernels_find(const GPtrArray *kernels, const char *name);
 // Adds an argument of which nothing else is known. A NULL or empty name becomes "argN".
 Argument *kernel_add_argument(Kernel *kernel, const char *name, ArgumentKind kind);
+// The same for ARGUMENT_INPUT and ARGUMENT_OUTPUT.
+Argument *kernel_add_varying(Kernel *kernel, const char *name, ArgumentKind kind);
