@@ -6,14 +6,12 @@
 
 typedef struct CodeReader {
     Program *program;
-    Metadata *metadata;
     GHashTable *symbols;
     GHashTable *attributes; // from "#0" to its text
     GHashTable *names;      // in this function, from a printed name to its new one
     GHashTable *counts;     // for value_name_next
     GString *text;
     GString *word;
-    int64_t location; // the !dbg of the last line that was rewritten, or UNKNOWN
 } CodeReader;
 
 // Attachments that come and go with debug info, or say nothing without their nodes.
@@ -55,11 +53,8 @@ static const char *rewrite_metadata(CodeReader *reader, const char *at, bool is_
         g_string_append_len(reader->text, at, end - at);
         return end;
     }
-    char *rest = NULL;
     const char *kind = word_at(reader, at + 1, length);
-    const unsigned long node = strtoul(end + 2, &rest, 10);
-    if (g_str_equal(kind, "dbg"))
-        reader->location = (int64_t)node;
+    const char *rest = end + 2 + name_length(end + 2);
     if (is_instruction && !g_strv_contains(dropped_attachments, kind)) {
         g_string_append_len(reader->text, at, end - at);
     } else {
@@ -199,12 +194,6 @@ static void add_instruction(CodeReader *reader, const Symbol *owner, const char 
             g_string_truncate(reader->word, reader->word->len - strlen(".body"));
         instruction.callee = symbol_source_name(program, callee);
     }
-    if (reader->location != UNKNOWN)
-        instruction.frame =
-            metadata_frame(reader->metadata, (uint32_t)reader->location, owner->is_kernel);
-    // clang stores each parameter in its variable before the first line.
-    if (!instruction.frame && (instruction.ops & OP_STORE) && strstr(opcode, " %alloca"))
-        instruction.ops |= OP_HOUSEKEEPING;
     g_array_append_val(owner->function->instructions, instruction);
 }
 
@@ -232,10 +221,9 @@ static void read_function(CodeReader *reader, char *const *lines, guint count) {
                 reader->names, word_at(reader, lines[i], name_length(lines[i])));
             label = program_printf(reader->program, "%s:", name + 1);
         }
-        if (!starts_instruction(lines[i]) || strstr(lines[i], "call void @llvm.dbg."))
+        if (!starts_instruction(lines[i]))
             continue;
         g_string_truncate(reader->text, 0);
-        reader->location = UNKNOWN;
         rewrite(reader, lines[i] + 2, true);
         // A switch, an invoke and a landing pad go on over several lines.
         while (i + 1 < count && lines[i + 1][0] == ' ' && !starts_instruction(lines[i + 1]) &&
@@ -256,16 +244,14 @@ static bool belongs_in_preamble(const char *line) {
            g_str_has_prefix(line, "module asm");
 }
 
-void llvm_read_code(Program *program, const GPtrArray *lines, Metadata *metadata,
-                    GHashTable *symbols) {
+void llvm_read_code(Program *program, const GPtrArray *lines, GHashTable *symbols) {
     g_autoptr(GHashTable) attributes =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) word = g_string_new(NULL);
-    CodeReader reader = {program, metadata, symbols, attributes, names,
-                         counts,  text,     word,    UNKNOWN};
+    CodeReader reader = {program, symbols, attributes, names, counts, text, word};
     char *const *all = (char *const *)lines->pdata;
     for (guint i = 0; i < lines->len; i++)
         if (all[i][0] == 'a' && g_str_has_prefix(all[i], "attributes #"))

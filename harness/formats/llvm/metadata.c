@@ -1,202 +1,213 @@
-// Files, declarations and frames from a module's printed metadata. It may be invalid: any node can
-// stand for any other, and chains can be circles.
-#include <stdlib.h>
+// Files, frames and declarations from a module's debug metadata.
+#include "formats/llvm/metadata.h"
 
-#include "formats/llvm/reader.h"
+#include <llvm-c/DebugInfo.h>
 
-typedef struct Node {
-    const char *text;        // from its kind on: "DIFile(filename: …)"
-    struct Node *subprogram; // of a scope, once it is known
-    const char *name;        // of a subprogram, once it is known
-    ProgramFile *file;       // of a DIFile or a scope, once it is known
-    const Frame *frame;      // of a location, once it is known
-    bool is_visited;
-} Node;
+#include "formats/symbols.h"
 
-struct Metadata {
-    Program *program;
-    GArray *nodes; // by number
-};
-
-static bool is_a(const Node *node, const char *kind) {
-    return node && node->text && strncmp(node->text, kind, strlen(kind)) == 0;
-}
-
-// The value after `key`, which ends in ": ", or NULL.
-static const char *field(const Node *node, const char *key) {
-    const size_t length = strlen(key);
-    for (const char *at = node && node->text ? strchr(node->text, '(') : NULL; at && *at;) {
-        at += *at == ',' ? 2 : 1;
-        if (strncmp(at, key, length) == 0)
-            return at + length;
-        at += strcspn(at, ",\"");
-        if (*at == '"' && (at = strchr(at + 1, '"')))
-            at += strcspn(at, ",");
-    }
-    return NULL;
-}
-
-static uint32_t number_field(const Node *node, const char *key) {
-    const char *value = field(node, key);
-    return value ? (uint32_t)strtoul(value, NULL, 10) : 0;
-}
-
-static Node *node_at(const Metadata *metadata, unsigned long number) {
-    return number < metadata->nodes->len ? &g_array_index(metadata->nodes, Node, number) : NULL;
-}
-
-static Node *node_field(const Metadata *metadata, const Node *node, const char *key) {
-    const char *value = field(node, key);
-    return value && value[0] == '!' && g_ascii_isdigit(value[1])
-               ? node_at(metadata, strtoul(value + 1, NULL, 10))
-               : NULL;
-}
-
-static bool has_flag(const Node *node, const char *key, const char *flag) {
-    const char *value = field(node, key);
-    return value && g_strstr_len(value, (gssize)strcspn(value, ",)"), flag);
-}
-
-static const char *string_field(const Metadata *metadata, const Node *node, const char *key) {
-    const char *value = field(node, key);
-    if (!value || *value != '"')
-        return NULL;
-    g_autofree char *text = g_strndup(value + 1, strcspn(value + 1, "\""));
-    char *out = text;
-    for (const char *in = text; *in; in++) {
-        if (in[0] == '\\' && g_ascii_isxdigit(in[1]) && g_ascii_isxdigit(in[2])) {
-            *out++ = (char)(g_ascii_xdigit_value(in[1]) * 16 + g_ascii_xdigit_value(in[2]));
-            in += 2;
-        } else {
-            *out++ = *in;
-            in += in[0] == '\\' && in[1] == '\\';
-        }
-    }
-    *out = '\0';
-    return program_string(metadata->program, text);
-}
-
-static void read_file(const Metadata *metadata, Node *node) {
-    const char *name = string_field(metadata, node, "filename: ");
-    const char *folder = string_field(metadata, node, "directory: ");
-    if (!name)
-        return;
-    g_autofree char *path =
-        g_build_filename(folder && !g_path_is_absolute(name) ? folder : "", name, NULL);
-    node->file = program_file(metadata->program, path);
-    const char *text = string_field(metadata, node, "source: ");
-    if (text && *text)
-        node->file->text = text;
-    if (has_flag(node, "checksumkind: ", "CSK_MD5"))
-        node->file->md5 = string_field(metadata, node, "checksum: ");
-}
-
-static const ProgramFile *file_of(const Metadata *metadata, Node *node) {
-    if (node && !node->file) {
-        const Node *file = node_field(metadata, node, "file: ");
-        node->file = is_a(file, "DIFile(") ? file->file : NULL;
-    }
-    return node ? node->file : NULL;
-}
-
-static const char *name_of(const Metadata *metadata, Node *node) {
-    if (node && !node->name) {
-        const char *name = string_field(metadata, node, "name: ");
-        if (!name)
-            name = string_field(metadata, node, "linkageName: ");
-        node->name = symbol_source_name(metadata->program, name ? name : "");
-    }
-    return node ? node->name : "";
-}
-
-static void read_declaration(const Metadata *metadata, Node *node) {
-    Declaration declaration = {0};
-    if (is_a(node, "DISubprogram(") && has_flag(node, "spFlags: ", "DISPFlagDefinition"))
-        declaration.kind = DECLARATION_FUNCTION;
-    else if (is_a(node, "DILocalVariable(") || is_a(node, "DIGlobalVariable("))
-        declaration.kind = DECLARATION_VARIABLE;
-    else if (is_a(node, "DIDerivedType(tag: DW_TAG_member,"))
-        declaration.kind = DECLARATION_MEMBER;
-    else
-        return;
-    if (!field(node, "name: ") || has_flag(node, "flags: ", "DIFlagArtificial"))
-        return;
-    declaration.name = name_of(metadata, node);
-    declaration.file = file_of(metadata, node);
-    declaration.line = number_field(node, "line: ");
-    g_array_append_val(metadata->program->declarations, declaration);
-}
-
-Metadata *metadata_read(Program *program, const GPtrArray *lines) {
+Metadata *metadata_new(Program *program) {
     Metadata *metadata = g_new(Metadata, 1);
-    *metadata = (Metadata){program, g_array_new(FALSE, TRUE, sizeof(Node))};
-    for (guint i = 0; i < lines->len; i++) {
-        const char *line = lines->pdata[i];
-        if (line[0] != '!' || !g_ascii_isdigit(line[1]))
-            continue;
-        // LLVM numbers them in the order in which it prints them.
-        const char *kind = strchr(line + 1, '!');
-        Node node = {.text = kind ? kind + 1 : NULL};
-        if (is_a(&node, "DIFile("))
-            read_file(metadata, &node);
-        if (!program->debug_data && is_a(&node, "DI"))
-            program->debug_data =
-                program_printf(program, "!%.*s", (int)strcspn(node.text, "("), node.text);
-        g_array_append_val(metadata->nodes, node);
-    }
-    for (guint i = 0; i < metadata->nodes->len; i++)
-        read_declaration(metadata, node_at(metadata, i));
-    declarations_drop_repeats(program);
+    *metadata = (Metadata){program,
+                           g_hash_table_new(NULL, NULL),
+                           g_hash_table_new(NULL, NULL),
+                           g_hash_table_new(NULL, NULL),
+                           g_hash_table_new(NULL, NULL),
+                           g_hash_table_new(NULL, NULL)};
     return metadata;
 }
 
 void metadata_free(Metadata *metadata) {
-    g_array_unref(metadata->nodes);
+    g_hash_table_unref(metadata->files);
+    g_hash_table_unref(metadata->subprograms);
+    g_hash_table_unref(metadata->names);
+    g_hash_table_unref(metadata->frames);
+    g_hash_table_unref(metadata->types);
     g_free(metadata);
 }
 
-static Node *subprogram_of(const Metadata *metadata, Node *scope) {
-    Node *at = scope;
-    while (is_a(at, "DILexicalBlock") && !at->is_visited) {
-        at->is_visited = true;
-        at = node_field(metadata, at, "scope: ");
+static const ProgramFile *file_of(Metadata *metadata, LLVMMetadataRef node) {
+    ProgramFile *file = g_hash_table_lookup(metadata->files, node);
+    if (file)
+        return file;
+    const DebugNode given = bridge_debug_node(node);
+    if (given.kind != NODE_FILE)
+        return NULL;
+    const char *name = given.name ? given.name : "";
+    g_autofree char *path = g_build_filename(
+        given.directory && !g_path_is_absolute(name) ? given.directory : "", name, NULL);
+    file = program_file(metadata->program, path);
+    if (given.source && *given.source)
+        file->text = program_string(metadata->program, given.source);
+    if (g_strcmp0(given.encoding, "CSK_MD5") == 0)
+        file->md5 = program_string(metadata->program, given.checksum);
+    g_hash_table_insert(metadata->files, node, file);
+    return file;
+}
+
+Position metadata_position(Metadata *metadata, const DebugNode *node) {
+    LLVMMetadataRef file =
+        node->kind == NODE_LOCATION ? bridge_debug_node(node->scope).file : node->file;
+    return (Position){file_of(metadata, file), node->line, node->column};
+}
+
+const char *metadata_name(Metadata *metadata, LLVMMetadataRef node) {
+    const char *name = g_hash_table_lookup(metadata->names, node);
+    if (!name) {
+        const DebugNode given = bridge_debug_node(node);
+        name = given.name ? given.name : given.linkage_name;
+        name = symbol_source_name(metadata->program, name ? name : "");
+        g_hash_table_insert(metadata->names, node, (char *)name);
     }
-    Node *subprogram = is_a(at, "DISubprogram(") ? at : at ? at->subprogram : NULL;
-    for (; subprogram && scope != at; scope = node_field(metadata, scope, "scope: "))
-        scope->subprogram = subprogram;
+    return name;
+}
+
+LLVMMetadataRef metadata_subprogram(Metadata *metadata, LLVMMetadataRef scope) {
+    g_autoptr(GPtrArray) blocks = g_ptr_array_new();
+    void *subprogram = NULL;
+    while (!g_hash_table_lookup_extended(metadata->subprograms, scope, NULL, &subprogram)) {
+        const DebugNode node = bridge_debug_node(scope);
+        g_hash_table_insert(metadata->subprograms, scope,
+                            node.kind == NODE_SUBPROGRAM ? scope : NULL);
+        if (node.kind == NODE_BLOCK || node.kind == NODE_BLOCK_FILE) {
+            g_ptr_array_add(blocks, scope);
+            scope = node.scope;
+        }
+    }
+    for (guint i = 0; i < blocks->len; i++)
+        g_hash_table_insert(metadata->subprograms, blocks->pdata[i], subprogram);
     return subprogram;
 }
 
-static void read_location(const Metadata *metadata, Node *location, bool in_kernel) {
-    Node *scope = node_field(metadata, location, "scope: ");
-    const Node *call = node_field(metadata, location, "inlinedAt: ");
+static void read_location(Metadata *metadata, LLVMMetadataRef location, bool in_kernel) {
+    const DebugNode node = bridge_debug_node(location);
     Frame frame = {
-        .function = name_of(metadata, subprogram_of(metadata, scope)),
-        .file = file_of(metadata, scope),
-        .line = number_field(location, "line: "),
-        .column = number_field(location, "column: "),
-        .caller = call ? call->frame : NULL,
+        .function = metadata_name(metadata, metadata_subprogram(metadata, node.scope)),
+        .file = metadata_position(metadata, &node).file,
+        .line = node.line,
+        .column = node.column,
+        .caller = g_hash_table_lookup(metadata->frames, node.inlined_at),
     };
     // A kernel cannot call itself, so this is its body, inlined in clang's wrapper.
-    if (in_kernel && frame.caller && !field(call, "inlinedAt: ") &&
+    if (in_kernel && frame.caller && !bridge_debug_node(node.inlined_at).inlined_at &&
         frame.function == frame.caller->function)
         frame.caller = NULL;
-    location->frame = program_frame(metadata->program, frame);
+    g_hash_table_insert(metadata->frames, location,
+                        (Frame *)program_frame(metadata->program, frame));
 }
 
-const Frame *metadata_frame(Metadata *metadata, uint32_t node, bool in_kernel) {
-    Node *location = node_at(metadata, node);
-    if (!is_a(location, "DILocation("))
-        return NULL;
-    if (location->frame)
-        return location->frame;
+const Frame *metadata_frame(Metadata *metadata, LLVMMetadataRef location, bool in_kernel) {
+    const Frame *known = g_hash_table_lookup(metadata->frames, location);
+    if (known || !location)
+        return known;
     g_autoptr(GPtrArray) chain = g_ptr_array_new();
-    for (Node *at = location; is_a(at, "DILocation(") && !at->is_visited;
-         at = node_field(metadata, at, "inlinedAt: ")) {
-        at->is_visited = true;
+    for (LLVMMetadataRef at = location; !g_hash_table_contains(metadata->frames, at);) {
+        const DebugNode node = bridge_debug_node(at);
+        if (node.kind != NODE_LOCATION)
+            break;
+        g_hash_table_insert(metadata->frames, at, NULL);
         g_ptr_array_add(chain, at);
+        at = node.inlined_at;
     }
     for (guint i = chain->len; i > 0; i--)
         read_location(metadata, chain->pdata[i - 1], in_kernel);
-    return location->frame;
+    return g_hash_table_lookup(metadata->frames, location);
+}
+
+GPtrArray *metadata_named(LLVMModuleRef module, const char *name) {
+    GPtrArray *nodes = g_ptr_array_new();
+    g_ptr_array_set_size(nodes, (gint)LLVMGetNamedMetadataNumOperands(module, name));
+    LLVMGetNamedMetadataOperands(module, name, (LLVMValueRef *)nodes->pdata);
+    for (guint i = 0; i < nodes->len; i++)
+        nodes->pdata[i] = LLVMValueAsMetadata(nodes->pdata[i]);
+    return nodes;
+}
+
+GPtrArray *metadata_attached(LLVMValueRef global) {
+    GPtrArray *nodes = g_ptr_array_new();
+    size_t count = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    for (unsigned i = 0; i < count; i++)
+        g_ptr_array_add(nodes, LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return nodes;
+}
+
+static void read_declaration(Metadata *metadata, LLVMMetadataRef at, const DebugNode *node) {
+    Declaration declaration = {.line = node->line};
+    if (node->kind == NODE_SUBPROGRAM && node->is_definition)
+        declaration.kind = DECLARATION_FUNCTION;
+    else if (node->kind == NODE_LOCAL || node->kind == NODE_GLOBAL)
+        declaration.kind = DECLARATION_VARIABLE;
+    else if (g_strcmp0(node->tag_name, "DW_TAG_member") == 0)
+        declaration.kind = DECLARATION_MEMBER;
+    else
+        return;
+    if (!node->name || node->flags & LLVMDIFlagArtificial)
+        return;
+    declaration.name = metadata_name(metadata, at);
+    declaration.file = file_of(metadata, node->file);
+    g_array_append_val(metadata->program->declarations, declaration);
+}
+
+// The first unit is the source's own; the others are those of libraries that were linked in.
+static void read_unit(Program *program, LLVMModuleRef module, const DebugNode *unit) {
+    LLVMMetadataRef flag = LLVMGetModuleFlag(module, "Dwarf Version", strlen("Dwarf Version"));
+    LLVMValueRef version = NULL;
+    if (flag && LLVMGetMetadataKind(flag) == LLVMConstantAsMetadataMetadataKind)
+        version = LLVMIsAConstantInt(
+            LLVMGetOperand(LLVMMetadataAsValue(LLVMGetModuleContext(module), flag), 0));
+    DebugFacts *facts = &program->debug;
+    facts->format = version ? program_printf(program, "LLVM metadata for DWARF %llu",
+                                             LLVMConstIntGetZExtValue(version))
+                            : "LLVM metadata";
+    facts->kind = g_strcmp0(unit->encoding, "FullDebug") == 0 ? "full" : "line tables";
+    facts->language = unit->name ? unit->name + strlen("DW_LANG_") : NULL;
+    facts->directory = program_string(program, bridge_debug_node(unit->file).directory);
+}
+
+static void add_record_roots(void *roots, const VariableRecord *record) {
+    g_ptr_array_add(roots, record->variable);
+    g_ptr_array_add(roots, record->location);
+}
+
+static GPtrArray *find_roots(LLVMModuleRef module) {
+    GPtrArray *roots = g_ptr_array_new();
+    for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
+        g_ptr_array_extend_and_steal(roots, metadata_attached(at));
+    g_ptr_array_extend_and_steal(roots, metadata_named(module, "llvm.dbg.cu"));
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function)) {
+        g_ptr_array_extend_and_steal(roots, metadata_attached(function));
+        for (LLVMValueRef at = llvm_first_instruction(function); at;
+             at = llvm_next_instruction(at)) {
+            bridge_each_variable_record(at, add_record_roots, roots);
+            g_ptr_array_add(roots, LLVMInstructionGetDebugLoc(at));
+        }
+    }
+    return roots;
+}
+
+// The nodes come in the order in which LLVM prints them.
+void metadata_read_module(Metadata *metadata, LLVMModuleRef module) {
+    g_autoptr(GPtrArray) roots = find_roots(module);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = roots->len; i > 0; i--)
+        g_ptr_array_add(pending, roots->pdata[i - 1]);
+    while (pending->len > 0) {
+        LLVMMetadataRef at = g_ptr_array_steal_index_fast(pending, pending->len - 1);
+        if (bridge_operand_count(at) == 0 || !g_hash_table_add(seen, at))
+            continue;
+        const DebugNode node = bridge_debug_node(at);
+        if (node.kind == NODE_FILE)
+            file_of(metadata, at);
+        read_declaration(metadata, at, &node);
+        for (size_t i = bridge_operand_count(at); i > 0; i--)
+            g_ptr_array_add(pending, bridge_operand(at, i - 1));
+    }
+    declarations_drop_repeats(metadata->program);
+    g_autoptr(GPtrArray) units = metadata_named(module, "llvm.dbg.cu");
+    const DebugNode unit = bridge_debug_node(units->len > 0 ? units->pdata[0] : NULL);
+    if (unit.kind == NODE_UNIT)
+        read_unit(metadata->program, module, &unit);
 }

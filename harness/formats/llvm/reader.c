@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "bridge/reading.h"
 #include "formats/format.h"
-#include "formats/llvm/module.h"
+#include "formats/llvm/metadata.h"
 
 static GPtrArray *split_lines(char *text) {
     GPtrArray *lines = g_ptr_array_new();
@@ -48,8 +48,62 @@ static void read_target(LLVMModuleRef module, Program *program) {
     }
 }
 
-static Program *read_module(LLVMModuleRef module, bool skip_validation) {
-    Program *program = program_new("LLVM IR");
+static void find_debug_data(Program *program, const GPtrArray *lines) {
+    for (guint i = 0; i < lines->len && !program->debug_data; i++) {
+        const char *line = lines->pdata[i];
+        const char *node = line[0] == '!' ? strchr(line + 1, '!') : NULL;
+        if (node && g_str_has_prefix(node, "!DI"))
+            program->debug_data = program_printf(program, "%.*s", (int)strcspn(node, "("), node);
+    }
+}
+
+static void read_frames(Metadata *metadata, LLVMValueRef value, Function *function) {
+    const bool is_kernel = llvm_function_is_kernel(value);
+    Instruction *instruction = (Instruction *)function->instructions->data;
+    for (LLVMValueRef at = llvm_first_instruction(value); at; at = llvm_next_instruction(at)) {
+        instruction->frame = metadata_frame(metadata, LLVMInstructionGetDebugLoc(at), is_kernel);
+        // clang stores each parameter in its variable before the first line.
+        if (!instruction->frame && instruction->ops & OP_STORE &&
+            strstr(instruction->text, " %alloca"))
+            instruction->ops |= OP_HOUSEKEEPING;
+        instruction++;
+    }
+}
+
+static guint count_instructions(LLVMValueRef function) {
+    guint count = 0;
+    for (LLVMValueRef at = llvm_first_instruction(function); at; at = llvm_next_instruction(at))
+        count++;
+    return count;
+}
+
+// The print has the module's functions and instructions in their order.
+static bool read_debug_info(Program *program, LLVMModuleRef module, bool skip_variables,
+                            GError **error) {
+    g_autoptr(Metadata) metadata = metadata_new(program);
+    g_autoptr(Instances) instances =
+        program->debug_data && !skip_variables ? instances_new(metadata) : NULL;
+    if (program->debug_data)
+        metadata_read_module(metadata, module);
+    guint index = 0;
+    for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
+        if (LLVMIsDeclaration(at))
+            continue;
+        Function *function =
+            index < program->functions->len ? program->functions->pdata[index++] : NULL;
+        if (!function || function->instructions->len != count_instructions(at))
+            return error_set(error, ERROR_INPUT, "it is corrupt: LLVM cannot print its functions");
+        read_frames(metadata, at, function);
+        if (instances)
+            llvm_read_locals(metadata, instances, at, function);
+    }
+    if (instances)
+        llvm_read_globals(metadata, instances, module);
+    return true;
+}
+
+static Program *read_module(LLVMModuleRef module, const Artifact *artifact, GError **error) {
+    g_autoptr(Program) program = program_new("LLVM IR");
     program->has_inline_chains = true;
     read_target(module, program);
     g_autoptr(GHashTable) symbols = symbols_new();
@@ -57,15 +111,17 @@ static Program *read_module(LLVMModuleRef module, bool skip_validation) {
 
     char *text = LLVMPrintModuleToString(module);
     g_autoptr(GPtrArray) lines = split_lines(text);
-    g_autoptr(Metadata) metadata = metadata_read(program, lines);
-    llvm_read_code(program, lines, metadata, symbols);
+    find_debug_data(program, lines);
+    llvm_read_code(program, lines, symbols);
     LLVMDisposeMessage(text);
+    if (!read_debug_info(program, module, artifact->skip_variables, error))
+        return NULL;
 
     symbols_hide_wrappers(symbols, program);
     program_number_instructions(program);
-    if (!skip_validation)
+    if (!artifact->skip_validation)
         verify(module, program);
-    return program;
+    return g_steal_pointer(&program);
 }
 
 static LLVMMemoryBufferRef buffer_of(GBytes *bytes, GError **error) {
@@ -103,12 +159,29 @@ static LLVMModuleRef parse(LLVMContextRef context, GBytes *bytes, GError **error
 
 static Program *llvm_read(const Artifact *artifact, GError **error) {
     if (artifact->module)
-        return read_module(artifact->module, artifact->skip_validation);
+        return read_module(artifact->module, artifact, error);
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef module = parse(context, artifact->bytes, error);
-    Program *program = module ? read_module(module, artifact->skip_validation) : NULL;
+    Program *program = module ? read_module(module, artifact, error) : NULL;
     LLVMContextDispose(context);
     return program;
+}
+
+bool llvm_function_is_kernel(LLVMValueRef function) {
+    const unsigned convention = LLVMGetFunctionCallConv(function);
+    if (convention == LLVMAMDGPUKERNELCallConv || convention == LLVMPTXKernelCallConv ||
+        convention == LLVMSPIRKERNELCallConv || convention == LLVMAMDGPUCSCallConv)
+        return true;
+    const unsigned kind =
+        LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(function)), "kernel_arg_addr_space",
+                                 strlen("kernel_arg_addr_space"));
+    size_t count = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+    bool is_marked = false;
+    for (unsigned i = 0; i < count; i++)
+        is_marked |= LLVMValueMetadataEntriesGetKind(entries, i) == kind;
+    LLVMDisposeValueMetadataEntries(entries);
+    return is_marked && !g_str_has_prefix(LLVMGetValueName2(function, &count), KERNEL_BODY_PREFIX);
 }
 
 GPtrArray *llvm_kernels(LLVMModuleRef module) {
