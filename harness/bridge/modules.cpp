@@ -155,10 +155,3 @@ void bridge_edit_debug_files(LLVMModuleRef module, void (*edit)(void *, DebugFil
     for (Function &function : *unwrap(module))
         mapper.remapFunction(function);
 }
-
-const char *bridge_location_function(LLVMMetadataRef location, size_t *size) {
-    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a node's operands lie before it
-    const StringRef name = unwrap<DILocation>(location)->getScope()->getSubprogram()->getName();
-    *size = name.size();
-    return name.data();
-}

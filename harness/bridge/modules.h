@@ -44,9 +44,6 @@ typedef struct DebugFile {
 void bridge_edit_debug_files(LLVMModuleRef module, void (*edit)(void *data, DebugFile *file),
                              void *data);
 
-// The name of the function that a debug location is in. No NUL need follow it.
-const char *bridge_location_function(LLVMMetadataRef location, size_t *size);
-
 #ifdef __cplusplus
 }
 #endif

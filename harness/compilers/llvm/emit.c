@@ -1,8 +1,6 @@
 // The back end: from the optimised module to the artifact.
 #include "compilers/llvm/job.h"
 
-#include "formats/llvm/module.h"
-
 static GBytes *emit(LlvmJob *job, LLVMModuleRef module, bool object, PassWatcher watcher) {
     LLVMTargetMachineRef machine = llvm_machine(job, LLVMGetTarget(module));
     GString *output = g_string_new(NULL);
@@ -57,7 +55,8 @@ static bool describe_module(const LlvmJob *job) {
     const Compilation *compilation = job->compilation;
     Compiled *compiled = compilation->compiled;
     if (compilation->wants_ir) {
-        const Artifact ir = {&llvm_format, .module = job->module, .skip_validation = true};
+        const Artifact ir = {&llvm_format, .module = job->module, .skip_validation = true,
+                             .skip_variables = true};
         g_autoptr(Program) program = artifact_read(&ir, NULL);
         compiled->ir = program_code(program);
     }

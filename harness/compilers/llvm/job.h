@@ -8,6 +8,7 @@
 #include "bridge/modules.h"
 #include "bridge/passes.h"
 #include "compilers/llvm/llvm.h"
+#include "formats/llvm/module.h"
 
 // Each job has a context of its own, so nothing of one compile is left for the next.
 typedef struct LlvmJob {
@@ -68,7 +69,6 @@ void llvm_forget_machines(void);
 bool llvm_optimise(LlvmJob *job, bool whole_program);
 
 // kernels.c
-bool llvm_is_kernel(LLVMValueRef function);
 // Moves each kernel's body out of the function that clang wraps it round, into the kernel itself.
 void llvm_unwrap_kernels(LLVMModuleRef module);
 // Makes internal every function and constant but the kernels, or but `entry` if there is one.

@@ -2,30 +2,7 @@
 #include "compilers/llvm/job.h"
 
 #include "base/text.h"
-
-static const char body_prefix[] = "__clang_ocl_kern_imp_";
-
-static unsigned metadata_kind(LLVMValueRef value, const char *name) {
-    return LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(value)), name, strlen(name));
-}
-
-static bool has_metadata(LLVMValueRef function, const char *name) {
-    size_t count = 0;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
-    const unsigned kind = metadata_kind(function, name);
-    bool found = false;
-    for (size_t i = 0; i < count; i++)
-        found |= LLVMValueMetadataEntriesGetKind(entries, i) == kind;
-    LLVMDisposeValueMetadataEntries(entries);
-    return found;
-}
-
-// On a CPU, only the metadata tells a kernel from a function.
-bool llvm_is_kernel(LLVMValueRef function) {
-    const unsigned convention = LLVMGetFunctionCallConv(function);
-    return convention == LLVMAMDGPUKERNELCallConv || convention == LLVMPTXKernelCallConv ||
-           convention == LLVMSPIRKERNELCallConv || has_metadata(function, "kernel_arg_type");
-}
+#include "formats/symbols.h"
 
 // The wrapper's call of the body, if the wrapper is one block as clang writes it.
 static LLVMValueRef call_in_wrapper(LLVMValueRef kernel, LLVMValueRef body) {
@@ -132,7 +109,7 @@ void llvm_unwrap_kernels(LLVMModuleRef module) {
     FOR_EACH_FUNCTION (kernel, module) {
         if (LLVMIsDeclaration(kernel))
             continue;
-        g_autofree char *name = g_strconcat(body_prefix, llvm_name(kernel), NULL);
+        g_autofree char *name = g_strconcat(KERNEL_BODY_PREFIX, llvm_name(kernel), NULL);
         LLVMValueRef body = LLVMGetNamedFunction(module, name);
         if (!body || LLVMIsDeclaration(body))
             continue;

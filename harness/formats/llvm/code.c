@@ -2,11 +2,13 @@
 // would change.
 #include <stdlib.h>
 
+#include "formats/llvm/nodes.h"
 #include "formats/llvm/reader.h"
 
 typedef struct CodeReader {
     Program *program;
     GHashTable *symbols;
+    Nodes *nodes;
     GHashTable *attributes; // from "#0" to its text
     GHashTable *names;      // in this function, from a printed name to its new one
     GHashTable *counts;     // for value_name_next
@@ -14,10 +16,12 @@ typedef struct CodeReader {
     GString *word;
 } CodeReader;
 
-// Attachments that come and go with debug info, or say nothing without their nodes.
-static const char *const dropped_attachments[] = {
-    "dbg",         "DIAssignID", "llvm.loop",  "heapallocsite",     "srcloc", "tbaa", "tbaa.struct",
-    "alias.scope", "noalias",    "annotation", "llvm.access.group", NULL};
+// What starts each further line of a function's heading.
+#define NEXT_LINE "\n        "
+
+// These name the tool, its arguments or its debug info.
+static const char *const ignored_lists[] = {"llvm.dbg.cu", "llvm.ident", "llvm.commandline",
+                                            "nvvmir.version", NULL};
 
 // The length of the name, perhaps quoted, that starts here.
 static size_t name_length(const char *name) {
@@ -42,31 +46,51 @@ static void drop_suffix(GString *text, char last) {
 }
 
 // Handles "!kind !7", or a node as an operand. Returns what follows.
-static const char *rewrite_metadata(CodeReader *reader, const char *at, bool is_instruction) {
+static const char *rewrite_metadata(CodeReader *reader, const char *at, bool is_heading) {
+    GString *text = reader->text;
     const size_t length = name_length(at + 1);
     const char *end = at + 1 + length;
     if (g_ascii_isdigit(at[1])) {
-        g_string_append_c(reader->text, '!');
+        if (!nodes_append(reader->nodes, text, at + 1, "node", strlen("node")))
+            g_string_append_c(text, '!');
         return end;
     }
     if (end[0] != ' ' || end[1] != '!' || !g_ascii_isdigit(end[2])) {
-        g_string_append_len(reader->text, at, end - at);
+        g_string_append_len(text, at, end - at);
         return end;
     }
-    const char *kind = word_at(reader, at + 1, length);
-    const char *rest = end + 2 + name_length(end + 2);
-    if (is_instruction && !g_strv_contains(dropped_attachments, kind)) {
-        g_string_append_len(reader->text, at, end - at);
-    } else {
-        drop_suffix(reader->text, ' ');
-        drop_suffix(reader->text, ',');
-    }
-    return rest;
+    drop_suffix(text, ' ');
+    const size_t before = text->len;
+    g_string_append_len(g_string_append(text, is_heading ? NEXT_LINE : " "), at, end + 1 - at);
+    // `srcloc` is an offset in the source.
+    if (g_str_has_prefix(at, "!srcloc ") ||
+        !nodes_append(reader->nodes, text, end + 2, at + 1, length))
+        drop_suffix(g_string_truncate(text, before), ',');
+    return end + 2 + name_length(end + 2);
 }
 
-// Appends a line to `text`. Attribute groups are spelled out in a definition, and else left out.
-static void rewrite(CodeReader *reader, const char *line, bool is_instruction) {
-    const bool is_definition = !is_instruction && g_str_has_prefix(line, "define ");
+// A definition has the long lists that each LLVM release changes on lines of their own.
+static void append_attributes(GString *out, const char *group, bool is_heading) {
+    if (!is_heading) {
+        g_string_append_printf(out, " #{%s}", group);
+        return;
+    }
+    bool in_list = false;
+    for (const char *at = group, *end; *at; at = end + (*end == ' ')) {
+        for (end = at; *end && *end != ' ';)
+            end += *end == '"' ? name_length(end) : 1;
+        const bool is_listed = g_str_has_prefix(at, "\"amdgpu-no-");
+        const bool breaks = is_listed != in_list || g_str_has_prefix(at, "\"target-features\"");
+        g_string_append_len(g_string_append(out, breaks ? NEXT_LINE : " "), at, end - at);
+        in_list = is_listed;
+    }
+}
+
+// Appends a line to `text`, with its attribute groups and its metadata spelled out.
+static void rewrite(CodeReader *reader, const char *line) {
+    const bool is_heading = g_str_has_prefix(line, "define ");
+    // LLVM gives an intrinsic its own attributes, whatever the module says.
+    const bool is_intrinsic = g_str_has_prefix(line, "declare ") && strstr(line, " @llvm.");
     for (const char *at = line; *at;) {
         const size_t plain = strcspn(at, "%@!#\"");
         g_string_append_len(reader->text, at, (gssize)plain);
@@ -74,7 +98,7 @@ static void rewrite(CodeReader *reader, const char *line, bool is_instruction) {
         if (*at == '\0')
             break;
         if (*at == '!') {
-            at = rewrite_metadata(reader, at, is_instruction);
+            at = rewrite_metadata(reader, at, is_heading);
             continue;
         }
         const size_t length = *at == '"' ? name_length(at) : 1 + name_length(at + 1);
@@ -85,7 +109,8 @@ static void rewrite(CodeReader *reader, const char *line, bool is_instruction) {
         } else if (*at == '#') {
             known = g_hash_table_lookup(reader->attributes, word_at(reader, at, length));
             drop_suffix(reader->text, ' ');
-            g_string_append(reader->text, known && is_definition ? known : "");
+            if (known && !is_intrinsic)
+                append_attributes(reader->text, known, is_heading);
         } else if (*at == '%' && (known = g_hash_table_lookup(
                                       reader->names, word_at(reader, at + 1, length - 1)))) {
             g_string_append(reader->text, known);
@@ -96,20 +121,14 @@ static void rewrite(CodeReader *reader, const char *line, bool is_instruction) {
     }
 }
 
-// Takes "attributes #0 = { … }", without the long lists that each LLVM release changes.
+// Takes "attributes #0 = { … }".
 static void read_attributes(CodeReader *reader, const char *line) {
     const char *group = line + strlen("attributes ");
-    GString *kept = g_string_new(NULL);
-    for (const char *at = strchr(group, '{'); at && (at = strchr(at, ' ')) && at[1] != '}';) {
-        const char *end = at + 1;
-        while (*end && *end != ' ')
-            end += *end == '"' ? name_length(end) : 1;
-        if (!g_str_has_prefix(at, " \"target-features\"") && !g_str_has_prefix(at, " \"amdgpu-no-"))
-            g_string_append_len(kept, at, end - at);
-        at = end;
-    }
-    g_hash_table_insert(reader->attributes, g_strndup(group, strcspn(group, " ")),
-                        g_string_free(kept, FALSE));
+    const char *open = strchr(group, '{');
+    const char *close = strrchr(group, '}');
+    if (open && close > open)
+        g_hash_table_insert(reader->attributes, g_strndup(group, strcspn(group, " ")),
+                            g_strstrip(g_strndup(open + 1, (size_t)(close - open - 1))));
 }
 
 // Where the opcode of an instruction's line starts.
@@ -199,11 +218,12 @@ static void add_instruction(CodeReader *reader, const Symbol *owner, const char 
 
 static const Symbol *begin_function(CodeReader *reader, const char *line) {
     const char *name = called_symbol(reader, line);
+    g_string_truncate(reader->text, 0);
     Symbol *symbol = symbols_get(reader->symbols, name ? name : "");
     symbol->function =
         program_add_function(reader->program, symbol_source_name(reader->program, symbol->name));
     symbol->function->symbol = program_string(reader->program, symbol->name);
-    rewrite(reader, line, false);
+    rewrite(reader, line);
     drop_suffix(reader->text, '{');
     drop_suffix(reader->text, ' ');
     symbol->function->heading = program_string(reader->program, reader->text->str);
@@ -224,24 +244,57 @@ static void read_function(CodeReader *reader, char *const *lines, guint count) {
         if (!starts_instruction(lines[i]))
             continue;
         g_string_truncate(reader->text, 0);
-        rewrite(reader, lines[i] + 2, true);
+        rewrite(reader, lines[i] + 2);
         // A switch, an invoke and a landing pad go on over several lines.
         while (i + 1 < count && lines[i + 1][0] == ' ' && !starts_instruction(lines[i + 1]) &&
                !g_str_has_prefix(lines[i + 1], "    #dbg_")) {
             i++;
-            rewrite(reader, lines[i] + strspn(lines[i], " ") - 1, true);
+            rewrite(reader, lines[i] + strspn(lines[i], " ") - 1);
         }
         add_instruction(reader, symbol, g_steal_pointer(&label));
     }
+    g_string_assign(reader->text, symbol->function->heading);
+    nodes_append_named(reader->nodes, reader->text, NEXT_LINE);
+    symbol->function->heading = program_string(reader->program, reader->text->str);
     g_hash_table_remove_all(reader->names);
     g_hash_table_remove_all(reader->counts);
 }
 
-static bool belongs_in_preamble(const char *line) {
+static bool belongs_in_preamble(CodeReader *reader, const char *line) {
+    if (line[0] == '!')
+        return !g_ascii_isdigit(line[1]) &&
+               !g_strv_contains(ignored_lists, word_at(reader, line + 1, name_length(line + 1)));
     if (g_str_has_prefix(line, "declare "))
         return !strstr(line, " @llvm.dbg.");
-    return strchr("%@$", line[0]) || g_str_has_prefix(line, "target triple") ||
-           g_str_has_prefix(line, "module asm");
+    return line[0] != ';' && !g_str_has_prefix(line, "source_filename ") &&
+           !g_str_has_prefix(line, "attributes #");
+}
+
+static void add_to_preamble(CodeReader *reader, const char *line) {
+    GString *text = g_string_truncate(reader->text, 0);
+    if (line[0] == '!')
+        nodes_append_list(reader->nodes, text, line, "node");
+    else
+        rewrite(reader, line);
+    // Only debug info was in it.
+    if (line[0] != '!' || !g_str_has_suffix(text->str, " = !{}"))
+        g_string_append_printf(reader->program->preamble, "%s\n", text->str);
+}
+
+// Passes over the functions unless `functions`, and else over the rest.
+static void read_lines(CodeReader *reader, const GPtrArray *lines, bool functions) {
+    char *const *all = (char *const *)lines->pdata;
+    for (guint i = 0; i < lines->len; i++) {
+        const guint first = i;
+        if (g_str_has_prefix(all[i], "define ")) {
+            while (i < lines->len && all[i][0] != '}')
+                i++;
+            if (functions)
+                read_function(reader, all + first, i - first);
+        } else if (!functions && belongs_in_preamble(reader, all[i])) {
+            add_to_preamble(reader, all[i]);
+        }
+    }
 }
 
 void llvm_read_code(Program *program, const GPtrArray *lines, GHashTable *symbols) {
@@ -251,21 +304,14 @@ void llvm_read_code(Program *program, const GPtrArray *lines, GHashTable *symbol
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) word = g_string_new(NULL);
-    CodeReader reader = {program, symbols, attributes, names, counts, text, word};
-    char *const *all = (char *const *)lines->pdata;
+    g_autoptr(Nodes) nodes = nodes_new(lines);
+    CodeReader reader = {program, symbols, nodes, attributes, names, counts, text, word};
     for (guint i = 0; i < lines->len; i++)
-        if (all[i][0] == 'a' && g_str_has_prefix(all[i], "attributes #"))
-            read_attributes(&reader, all[i]);
-    for (guint i = 0; i < lines->len; i++) {
-        g_string_truncate(text, 0);
-        if (g_str_has_prefix(all[i], "define ")) {
-            const guint first = i;
-            while (i < lines->len && all[i][0] != '}')
-                i++;
-            read_function(&reader, all + first, i - first);
-        } else if (belongs_in_preamble(all[i])) {
-            rewrite(&reader, all[i], false);
-            g_string_append_printf(program->preamble, "%s\n", text->str);
-        }
-    }
+        if (g_str_has_prefix(lines->pdata[i], "attributes #"))
+            read_attributes(&reader, lines->pdata[i]);
+    read_lines(&reader, lines, false);
+    nodes_append_named(nodes, g_string_truncate(text, 0), "\n");
+    if (text->len > 0)
+        g_string_append_printf(program->preamble, "%s\n", text->str + 1);
+    read_lines(&reader, lines, true);
 }

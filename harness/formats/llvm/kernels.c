@@ -2,6 +2,7 @@
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 
+#include "formats/llvm/module.h"
 #include "formats/llvm/reader.h"
 
 typedef struct Walk {
@@ -32,7 +33,7 @@ static GPtrArray *node_operands(LLVMValueRef node) {
     return operands;
 }
 
-GPtrArray *llvm_function_metadata(LLVMValueRef function, const char *kind) {
+static LLVMValueRef attached_node(LLVMValueRef function, const char *kind) {
     LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
     const unsigned id = LLVMGetMDKindIDInContext(context, kind, (unsigned)strlen(kind));
     size_t count = 0;
@@ -42,7 +43,11 @@ GPtrArray *llvm_function_metadata(LLVMValueRef function, const char *kind) {
         if (LLVMValueMetadataEntriesGetKind(entries, i) == id)
             node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
     LLVMDisposeValueMetadataEntries(entries);
-    return node_operands(node);
+    return node;
+}
+
+GPtrArray *llvm_function_metadata(LLVMValueRef function, const char *kind) {
+    return node_operands(attached_node(function, kind));
 }
 
 // Notes the globals among the operands, also those deep in constants.
@@ -106,19 +111,35 @@ static char *string_attribute(LLVMValueRef function, const char *key) {
     return g_strndup(value, length);
 }
 
+// Reads "8,4" into three numbers. False if the function lacks the attribute.
+static bool read_sizes(LLVMValueRef function, const char *key, int64_t sizes[3]) {
+    g_autofree char *text = string_attribute(function, key);
+    char *rest = text;
+    for (size_t i = 0; text && i < 3; i++) {
+        const char *number = strsep(&rest, ",");
+        sizes[i] = number ? (int64_t)(uint32_t)strtoul(number, NULL, 10) : 1;
+    }
+    return text;
+}
+
+static void read_bound(LLVMValueRef function, Kernel *kernel) {
+    int64_t sizes[3];
+    if (read_sizes(function, "nvvm.maxntid", sizes)) {
+        kernel->max_units =
+            figure_times(figure_times(sizes[0], (uint64_t)sizes[1]), (uint64_t)sizes[2]);
+        kernel->bound_name = ".maxntid";
+    } else if (read_sizes(function, "amdgpu-flat-work-group-size", sizes)) {
+        kernel->max_units = sizes[1];
+        kernel->bound_name = "max_flat_workgroup_size";
+    }
+}
+
 static void read_launch(LLVMValueRef function, Kernel *kernel) {
     g_autoptr(GPtrArray) size = llvm_function_metadata(function, "reqd_work_group_size");
-    g_autofree char *threads = string_attribute(function, "nvvm.reqntid");
-    if (!threads)
-        threads = string_attribute(function, "nvvm.maxntid");
-    char *rest = threads;
-    for (guint i = 0; i < 3; i++) {
-        const char *number = strsep(&rest, ",");
-        if (size->len == 3)
-            kernel->cube_dim[i] = integer_at(size, i);
-        else if (threads)
-            kernel->cube_dim[i] = number ? (int64_t)(uint32_t)strtoul(number, NULL, 10) : 1;
-    }
+    read_sizes(function, "nvvm.reqntid", kernel->cube_dim);
+    for (guint i = 0; size->len == 3 && i < 3; i++)
+        kernel->cube_dim[i] = integer_at(size, i);
+    read_bound(function, kernel);
     g_autoptr(GPtrArray) plane = llvm_function_metadata(function, "intel_reqd_sub_group_size");
     g_autofree char *features = string_attribute(function, "target-features");
     kernel->plane = integer_at(plane, 0);
@@ -145,13 +166,13 @@ static void mark_annotated_kernels(const Walk *walk) {
     }
 }
 
-static bool is_marked_kernel(LLVMValueRef function) {
+bool llvm_is_kernel(LLVMValueRef function) {
     const unsigned convention = LLVMGetFunctionCallConv(function);
     if (convention == LLVMAMDGPUKERNELCallConv || convention == LLVMPTXKernelCallConv ||
         convention == LLVMSPIRKERNELCallConv || convention == LLVMAMDGPUCSCallConv)
         return true;
-    g_autoptr(GPtrArray) spaces = llvm_function_metadata(function, "kernel_arg_addr_space");
-    return spaces->len > 0 && !g_str_has_prefix(name_of(function), KERNEL_BODY_PREFIX);
+    return attached_node(function, "kernel_arg_addr_space") &&
+           !g_str_has_prefix(name_of(function), KERNEL_BODY_PREFIX);
 }
 
 static bool is_exported(LLVMValueRef function) {
@@ -186,7 +207,7 @@ void llvm_read_kernels(LLVMModuleRef module, GHashTable *symbols, GPtrArray *ker
         add_uses(&walk, symbol_of(&walk, at), at, seen);
     }
     mark_annotated_kernels(&walk);
-    add_kernels(&walk, is_marked_kernel, kernels);
+    add_kernels(&walk, llvm_is_kernel, kernels);
     // A CPU has no calling convention for kernels: whatever can be called from outside is one.
     if (kernels->len == 0 && walk.is_cpu)
         add_kernels(&walk, is_exported, kernels);

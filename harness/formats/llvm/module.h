@@ -10,7 +10,7 @@ GPtrArray *llvm_kernels(LLVMModuleRef module);
 
 // By its calling convention or, on a CPU, by OpenCL's metadata. The function that clang moves a
 // kernel's body into is not one.
-bool llvm_function_is_kernel(LLVMValueRef function);
+bool llvm_is_kernel(LLVMValueRef function);
 
 // Turns debug metadata into a program's files and frames, each once.
 typedef struct Metadata Metadata;

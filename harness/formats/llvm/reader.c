@@ -58,7 +58,7 @@ static void find_debug_data(Program *program, const GPtrArray *lines) {
 }
 
 static void read_frames(Metadata *metadata, LLVMValueRef value, Function *function) {
-    const bool is_kernel = llvm_function_is_kernel(value);
+    const bool is_kernel = llvm_is_kernel(value);
     Instruction *instruction = (Instruction *)function->instructions->data;
     for (LLVMValueRef at = llvm_first_instruction(value); at; at = llvm_next_instruction(at)) {
         instruction->frame = metadata_frame(metadata, LLVMInstructionGetDebugLoc(at), is_kernel);
@@ -165,23 +165,6 @@ static Program *llvm_read(const Artifact *artifact, GError **error) {
     Program *program = module ? read_module(module, artifact, error) : NULL;
     LLVMContextDispose(context);
     return program;
-}
-
-bool llvm_function_is_kernel(LLVMValueRef function) {
-    const unsigned convention = LLVMGetFunctionCallConv(function);
-    if (convention == LLVMAMDGPUKERNELCallConv || convention == LLVMPTXKernelCallConv ||
-        convention == LLVMSPIRKERNELCallConv || convention == LLVMAMDGPUCSCallConv)
-        return true;
-    const unsigned kind =
-        LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(function)), "kernel_arg_addr_space",
-                                 strlen("kernel_arg_addr_space"));
-    size_t count = 0;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
-    bool is_marked = false;
-    for (unsigned i = 0; i < count; i++)
-        is_marked |= LLVMValueMetadataEntriesGetKind(entries, i) == kind;
-    LLVMDisposeValueMetadataEntries(entries);
-    return is_marked && !g_str_has_prefix(LLVMGetValueName2(function, &count), KERNEL_BODY_PREFIX);
 }
 
 GPtrArray *llvm_kernels(LLVMModuleRef module) {
