@@ -5,6 +5,7 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 #include <glslang/build_info.h>
+#include <map>
 
 using namespace glslang;
 
@@ -39,6 +40,16 @@ EShMessages messages_for(uint32_t switches) {
                        when(GLSLANG_NO_WARNINGS, EShMsgSuppressWarnings));
 }
 
+EShLanguage stage_named(const char *extension) {
+    static const std::map<std::string, EShLanguage> stages = {
+        {"vert", EShLangVertex},      {"tesc", EShLangTessControl}, {"tese", EShLangTessEvaluation},
+        {"geom", EShLangGeometry},    {"frag", EShLangFragment},    {"comp", EShLangCompute},
+        {"rgen", EShLangRayGen},      {"rint", EShLangIntersect},   {"rahit", EShLangAnyHit},
+        {"rchit", EShLangClosestHit}, {"rmiss", EShLangMiss},       {"rcall", EShLangCallable},
+        {"task", EShLangTask},        {"mesh", EShLangMesh}};
+    return stages.at(extension);
+}
+
 void write(Sink sink, const char *text) {
     sink.write(sink.data, text, strlen(text));
 }
@@ -49,15 +60,17 @@ bool bridge_glslang_compile(const GlslangInput *input, Sink module, Sink log) {
     static const bool initialised = InitializeProcess();
     const EShMessages messages = messages_for(input->switches);
     const bool non_semantic = input->switches & GLSLANG_NON_SEMANTIC;
-    TShader shader(EShLangCompute);
+    const EShLanguage stage = stage_named(input->stage);
+    TShader shader(stage);
     shader.setStringsWithLengthsAndNames(&input->file.text, nullptr, &input->file.name, 1);
     shader.setPreamble(input->preamble);
     shader.setEntryPoint(input->entry);
     shader.setSourceEntryPoint(input->entry);
     shader.setDebugInfo(non_semantic);
     shader.setAutoMapBindings(input->switches & GLSLANG_MAP_BINDINGS);
-    shader.setEnvInput(input->switches & GLSLANG_HLSL ? EShSourceHlsl : EShSourceGlsl,
-                       EShLangCompute, EShClientVulkan, 100);
+    shader.setAutoMapLocations(input->switches & GLSLANG_MAP_LOCATIONS);
+    shader.setEnvInput(input->switches & GLSLANG_HLSL ? EShSourceHlsl : EShSourceGlsl, stage,
+                       EShClientVulkan, 100);
     shader.setEnvClient(EShClientVulkan,
                         EShTargetClientVersion(EShTargetVulkan_1_0 | input->vulkan_minor << 12));
     shader.setEnvTarget(EShTargetSpv,
@@ -79,7 +92,7 @@ bool bridge_glslang_compile(const GlslangInput *input, Sink module, Sink log) {
 #if GLSLANG_VERSION_MAJOR < 14
     // Old releases give HLSL's buffers a decoration that SPIR-V 1.4 has dropped.
     if (input->spirv_minor >= 4)
-        program.getIntermediate(EShLangCompute)->setUseStorageBuffer();
+        program.getIntermediate(stage)->setUseStorageBuffer();
 #endif
     SpvOptions options;
     options.generateDebugInfo = input->switches & GLSLANG_DEBUG;
@@ -87,7 +100,7 @@ bool bridge_glslang_compile(const GlslangInput *input, Sink module, Sink log) {
     options.emitNonSemanticShaderDebugSource = non_semantic;
     std::vector<unsigned> words;
     spv::SpvBuildLogger logger;
-    GlslangToSpv(*program.getIntermediate(EShLangCompute), words, &logger, &options);
+    GlslangToSpv(*program.getIntermediate(stage), words, &logger, &options);
     write(log, logger.getAllMessages().c_str());
     module.write(module.data, reinterpret_cast<const char *>(words.data()),
                  words.size() * sizeof(unsigned));

@@ -20,6 +20,7 @@ typedef enum GlslangSwitch {
     GLSLANG_KEEP_UNCALLED = 1 << 5,
     GLSLANG_RELAXED = 1 << 6,
     GLSLANG_NO_WARNINGS = 1 << 7,
+    GLSLANG_MAP_LOCATIONS = 1 << 8,
 } GlslangSwitch;
 
 typedef struct GlslangFile {
@@ -30,6 +31,7 @@ typedef struct GlslangFile {
 typedef struct GlslangInput {
     GlslangFile file;
     const char *preamble;
+    const char *stage; // by its extension: "frag"
     const char *entry;
     uint32_t vulkan_minor;
     uint32_t spirv_minor;
@@ -39,7 +41,7 @@ typedef struct GlslangInput {
     void *data;
 } GlslangInput;
 
-// Compiles a compute shader, without optimising or validating it.
+// Compiles a shader, without optimising or validating it.
 bool bridge_glslang_compile(const GlslangInput *input, Sink module, Sink log);
 
 #ifdef __cplusplus

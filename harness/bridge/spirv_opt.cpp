@@ -35,3 +35,18 @@ bool bridge_spirv_optimise(const SpirvOptimiser *optimiser, const uint32_t *word
                  result.size() * sizeof(uint32_t));
     return true;
 }
+
+bool bridge_spirv_validate(spv_const_context context, spv_const_validator_options options,
+                           spv_const_binary binary, Sink why) {
+    spv_diagnostic diagnostic = nullptr;
+    bool valid = false;
+    try {
+        valid = spvValidateWithOptions(context, options, binary, &diagnostic) == SPV_SUCCESS;
+        if (diagnostic)
+            SinkStream(why) << diagnostic->error;
+    } catch (const std::exception &thrown) {
+        SinkStream(why) << "the validator threw an exception on it: " << thrown.what();
+    }
+    spvDiagnosticDestroy(diagnostic);
+    return valid;
+}

@@ -1,4 +1,4 @@
-// SPIRV-Tools' optimiser, which has no C API in old releases.
+// SPIRV-Tools' optimiser, which has no C API in old releases, and its validator, which can throw.
 #pragma once
 
 #include "bridge/libspirv.h"
@@ -22,6 +22,10 @@ bool bridge_spirv_pass_names(const SpirvOptimiser *optimiser, Sink names);
 // Does not validate.
 bool bridge_spirv_optimise(const SpirvOptimiser *optimiser, const uint32_t *words, size_t count,
                            Sink output);
+
+// Whether the module is valid. `why` gets the validator's last message, or what it threw.
+bool bridge_spirv_validate(spv_const_context context, spv_const_validator_options options,
+                           spv_const_binary binary, Sink why);
 
 #ifdef __cplusplus
 }

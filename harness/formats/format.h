@@ -16,8 +16,10 @@ typedef struct Artifact {
     const char *environment;
     const char *source_path; // for generated text, the file of a `#line` that names none; or NULL
     bool skip_validation;
-    bool skip_variables; // leave out scopes, variables and types, which nothing will ask for
-    const char *path;    // the file that it came from, for the files that it names; or NULL
+    bool skip_variables;       // leave out scopes, variables and types, which nothing will ask for
+    bool uses_installed_tools; // a newer spirv-val, or ptxas, on the PATH judges it
+    uint32_t plane;   // the wave size of AMDGPU code that does not state its own; 0 if unknown
+    const char *path; // the file that it came from, for the files that it names; or NULL
 } Artifact;
 
 struct Format {

@@ -8,6 +8,7 @@ static bool is_variable_or_text(const SpirvRecord *record) {
     switch (spirv_debug_opcode(record)) {
     case SPIRV_DEBUG(LocalVariable):
     case SPIRV_DEBUG(GlobalVariable):
+    case SPIRV_DEBUG(InlinedVariable):
     case SPIRV_DEBUG(Declare):
     case SPIRV_DEBUG(Value):
     case SPIRV_DEBUG(SourceContinued):
@@ -36,8 +37,7 @@ static bool is_debug_only(const SpirvModule *module, const SpirvRecord *record) 
     case SpvOpExtInstImport:
         return record->role == SPIRV_NOTE;
     case SpvOpExtension:
-        return g_str_equal(spirv_string(record, 1), "SPV_KHR_non_semantic_info") &&
-               !imports_other_non_semantic_sets(module);
+        return record->role == SPIRV_NOTE && !imports_other_non_semantic_sets(module);
     default:
         return spirv_debug_opcode(record) >= 0;
     }
@@ -63,8 +63,8 @@ static void drop_unused(const SpirvModule *module, uint32_t *kept) {
             used[spirv_operand(module, record, 1)->index] = true;
         if (record->opcode == SpvOpSource && kept[i] > SOURCE_FILE_WORD)
             used[spirv_operand(module, record, SOURCE_FILE_WORD)->index] = true;
-        for (uint32_t word = SPIRV_EXT_OPERANDS; record->opcode == SpvOpExtInst && word < kept[i];
-             word++)
+        const bool extended = record->opcode == SpvOpExtInst || spirv_debug_opcode(record) >= 0;
+        for (uint32_t word = SPIRV_EXT_OPERANDS; extended && word < kept[i]; word++)
             used[spirv_operand(module, record, word)->index] = true;
     }
     for (uint32_t i = 0; i < module->count; i++)

@@ -5,20 +5,29 @@
 #include "base/text.h"
 #include "bridge/glslang.h"
 
-// glslangValidator's names for them.
+enum {
+    TAKES_SHADERS = TAKES_GLSL | TAKES_HLSL,
+    TAKES_ALL = TAKES_SHADERS | TAKES_ASSEMBLY,
+    FRONT_END_SWITCHES = JOB_PRESERVE_BINDINGS - 1,
+};
+
+// glslangValidator's and spirv-opt's names for them.
 static const struct {
     const char *flag;
     uint32_t bit;
-} front_flags[] = {
-    {"--auto-map-bindings", GLSLANG_MAP_BINDINGS},
-    {"--amb", GLSLANG_MAP_BINDINGS},
-    {"--hlsl-enable-16bit-types", GLSLANG_16_BIT_TYPES},
-    {"--keep-uncalled", GLSLANG_KEEP_UNCALLED},
-    {"--relaxed-errors", GLSLANG_RELAXED},
-    {"-w", GLSLANG_NO_WARNINGS},
+    uint32_t inputs; // that it applies to
+} flags[] = {
+    {"--auto-map-bindings", GLSLANG_MAP_BINDINGS, TAKES_SHADERS},
+    {"--amb", GLSLANG_MAP_BINDINGS, TAKES_SHADERS},
+    {"--auto-map-locations", GLSLANG_MAP_LOCATIONS, TAKES_SHADERS},
+    {"--aml", GLSLANG_MAP_LOCATIONS, TAKES_SHADERS},
+    {"--hlsl-enable-16bit-types", GLSLANG_16_BIT_TYPES, TAKES_HLSL},
+    {"--keep-uncalled", GLSLANG_KEEP_UNCALLED, TAKES_SHADERS},
+    {"--relaxed-errors", GLSLANG_RELAXED, TAKES_SHADERS},
+    {"-w", GLSLANG_NO_WARNINGS, TAKES_SHADERS},
+    {"--preserve-bindings", JOB_PRESERVE_BINDINGS, TAKES_ALL},
+    {"-Os", JOB_FOR_SIZE, TAKES_ALL},
 };
-
-enum { FRONT_FLAG_TOTAL = G_N_ELEMENTS(front_flags) };
 
 const char *glslang_version(void) {
     return G_STRINGIFY(GLSLANG_VERSION_MAJOR) "." G_STRINGIFY(
@@ -30,45 +39,59 @@ const char *spirv_tools_version(void) {
     return version + (*version == 'v');
 }
 
-static bool take_flag(SpirvJob *job, const char *flag) {
-    const char *names[FRONT_FLAG_TOTAL + 3] = {[FRONT_FLAG_TOTAL] = "--preserve-bindings", "-Os"};
-    for (size_t i = 0; i < FRONT_FLAG_TOTAL; i++)
-        names[i] = front_flags[i].flag;
+// Why the flag cannot be honoured, or NULL.
+static char *take_flag(SpirvJob *job, const char *flag) {
+    const char *names[G_N_ELEMENTS(flags) + 1] = {NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        names[i] = flags[i].flag;
     const int index = word_index(flag, names);
-    if (index < 0) {
-        g_autofree char *message = word_unknown("flag for glslang and spirv-opt", flag, names);
-        findings_add(job->compilation->compiled->findings, CHECK_DIRECTIVE,
-                     source_path(job->settings->source), 0, "%s", message);
-        return false;
-    }
-    job->switches |= index < FRONT_FLAG_TOTAL ? front_flags[index].bit : 0;
-    job->preserve_bindings |= index == FRONT_FLAG_TOTAL;
-    job->for_size |= index == FRONT_FLAG_TOTAL + 1;
-    return true;
+    if (index < 0)
+        return word_unknown("flag for glslang and spirv-opt", flag, names);
+    if (!(flags[index].inputs & job->input))
+        return g_strdup_printf(
+            "%s is for %s, and does nothing to this file: remove it, or scope it", flag,
+            flags[index].inputs == TAKES_HLSL ? "HLSL" : "GLSL and HLSL");
+    if (flags[index].bit == JOB_FOR_SIZE && (job->settings->pipeline || job->settings->opt == 0))
+        return g_strdup(job->settings->pipeline
+                            ? "-Os does nothing beside `pipeline:`: list it there"
+                            : "-Os does nothing at `opt: 0`: scope it, as in `[!O0] flags: -Os`");
+    job->switches |= flags[index].bit;
+    return NULL;
 }
 
-bool spirv_job_init(SpirvJob *job, Compilation *compilation) {
+bool spirv_job_init(SpirvJob *job, Compilation *compilation, SpirvInput input) {
     const Settings *settings = compilation->settings;
     *job = (SpirvJob){
         .compilation = compilation,
         .settings = settings,
-        .is_hlsl = settings->compiler == &hlsl_compiler,
+        .input = input,
         .step_start = g_get_monotonic_time(),
         .command = g_string_new("(cd"),
     };
     spvParseTargetEnv(settings->arch, &job->environment);
     shell_append(job->command, settings->root);
     g_string_append(job->command, " && t=$(mktemp) && trap 'rm \"$t\"' EXIT &&");
-    for (guint i = 0; i < settings->flags->len; i++)
-        if (!take_flag(job, settings->flags->pdata[i]))
-            return false;
+    for (guint i = 0; i < settings->flags->len; i++) {
+        g_autofree char *refusal = take_flag(job, settings->flags->pdata[i]);
+        if (refusal)
+            return spirv_job_refuse(job, refusal);
+    }
     return true;
 }
 
+bool spirv_job_refuse(const SpirvJob *job, const char *why) {
+    findings_add(job->compilation->compiled->findings, CHECK_DIRECTIVE,
+                 source_path(job->settings->source), 0, "%s", why);
+    return false;
+}
+
 void spirv_job_append_front_flags(const SpirvJob *job) {
-    for (size_t i = 0; i < FRONT_FLAG_TOTAL; i++)
-        if (strings_contain(job->settings->flags, front_flags[i].flag))
-            shell_append(job->command, front_flags[i].flag);
+    uint32_t left = job->switches & FRONT_END_SWITCHES;
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
+        if (left & flags[i].bit)
+            shell_append(job->command, flags[i].flag);
+        left &= ~flags[i].bit;
+    }
 }
 
 void spirv_job_clear(SpirvJob *job) {

@@ -6,23 +6,32 @@
 
 #include "compilers/spirv/spirv.h"
 
+typedef enum SpirvInput {
+    TAKES_GLSL = 1 << 0,
+    TAKES_HLSL = 1 << 1,
+    TAKES_ASSEMBLY = 1 << 2,
+} SpirvInput;
+
+// The optimiser's switches, above glslang's.
+enum { JOB_PRESERVE_BINDINGS = 1 << 16, JOB_FOR_SIZE = 1 << 17 };
+
 typedef struct SpirvJob {
     Compilation *compilation;
     const Settings *settings;
     spv_target_env environment;
-    uint32_t switches; // GlslangSwitch bits, from `flags`
-    bool is_hlsl;
-    bool preserve_bindings;
-    bool for_size;
+    SpirvInput input;
+    uint32_t switches; // GlslangSwitch and JOB_ bits
     GBytes *module;
     gint64 step_start; // microseconds
     GString *command;  // the shell line so far that repeats the compile
 } SpirvJob;
 
-// Reads the case's `flags`. False, with a finding, for one that is unknown.
-bool spirv_job_init(SpirvJob *job, Compilation *compilation);
+// Reads the case's `flags`. False, with a finding, for one that is unknown or would do nothing.
+bool spirv_job_init(SpirvJob *job, Compilation *compilation, SpirvInput input);
 void spirv_job_clear(SpirvJob *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpirvJob, spirv_job_clear)
+// Adds a CHECK_DIRECTIVE error, and returns false.
+bool spirv_job_refuse(const SpirvJob *job, const char *why);
 // The case's `flags` that only glslang takes.
 void spirv_job_append_front_flags(const SpirvJob *job);
 

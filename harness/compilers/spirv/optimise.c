@@ -4,16 +4,19 @@
 #include "compilers/spirv/job.h"
 #include "formats/spirv/validate.h"
 
-static bool is_valid(SpirvJob *job, SpirvRules rules, char **why) {
-    const bool valid = spirv_judge(job->module, job->settings->arch, rules, why) != SPIRV_INVALID;
+static bool is_valid(SpirvJob *job, bool before_legalising, char **why) {
+    g_auto(SpirvVerdict) verdict =
+        spirv_judge_bytes(job->module, (SpirvQuestion){.environment = job->settings->arch,
+                                                       .before_legalising = before_legalising});
     spirv_job_step(job, STAGE_VALIDATOR, "spirv-val", NULL);
-    return valid;
+    *why = g_steal_pointer(&verdict.invalid);
+    return !*why;
 }
 
 // HLSL needs legalising only where it passes resources around, so `opt: 0` mostly stays as it is.
 static bool needs_legalising(SpirvJob *job) {
     g_autofree char *why = NULL;
-    return job->is_hlsl && (job->settings->opt > 0 || !is_valid(job, SPIRV_RULES_FINAL, &why));
+    return job->input == TAKES_HLSL && (job->settings->opt > 0 || !is_valid(job, false, &why));
 }
 
 static GPtrArray *pass_flags(SpirvJob *job) {
@@ -21,19 +24,20 @@ static GPtrArray *pass_flags(SpirvJob *job) {
     GPtrArray *flags = strings_new();
     g_auto(GStrv) listed = g_strsplit_set(settings->pipeline ? settings->pipeline : "", ", \t", -1);
     for (char **pass = listed; *pass; pass++)
-        if (**pass)
+        if (**pass && !word_equal(settings->pipeline, "none"))
             g_ptr_array_add(flags, g_strconcat(**pass == '-' ? "" : "--", *pass, NULL));
     if (settings->pipeline)
         return flags;
     if (needs_legalising(job))
         g_ptr_array_add(flags, g_strdup("--legalize-hlsl"));
     if (settings->opt > 0)
-        g_ptr_array_add(flags, g_strdup(job->for_size ? "-Os" : "-O"));
+        g_ptr_array_add(flags, g_strdup(job->switches & JOB_FOR_SIZE ? "-Os" : "-O"));
     return flags;
 }
 
 static SpirvOptimiser optimiser_for(const SpirvJob *job, const char *const *flags, GString *log) {
-    return (SpirvOptimiser){job->environment, flags, job->preserve_bindings, sink_into(log)};
+    return (SpirvOptimiser){job->environment, flags, job->switches & JOB_PRESERVE_BINDINGS,
+                            sink_into(log)};
 }
 
 static GBytes *run_passes(const SpirvOptimiser *optimiser, GBytes *module) {
@@ -85,7 +89,7 @@ static void watch_passes(SpirvJob *job, const GPtrArray *flags) {
 static void note_command(const SpirvJob *job, const GPtrArray *flags) {
     g_string_append_printf(job->command, " && spirv-opt --target-env=%s --skip-validation%s",
                            job->settings->arch,
-                           job->preserve_bindings ? " --preserve-bindings" : "");
+                           job->switches & JOB_PRESERVE_BINDINGS ? " --preserve-bindings" : "");
     for (guint i = 0; i < flags->len; i++)
         shell_append(job->command, flags->pdata[i]);
     g_string_append(job->command, " \"$t\" -o \"$t\"");
@@ -95,7 +99,7 @@ static bool optimise(SpirvJob *job, const GPtrArray *flags, const char *front_en
     Compilation *compilation = job->compilation;
     // The optimiser crashes on a bad module.
     g_autofree char *why = NULL;
-    if (!is_valid(job, job->is_hlsl ? SPIRV_RULES_HLSL : SPIRV_RULES_FINAL, &why)) {
+    if (!is_valid(job, job->input == TAKES_HLSL, &why)) {
         g_string_append_printf(compilation->compiled->logs[STAGE_VALIDATOR], "error: %s\n", why);
         findings_add(compilation->compiled->findings, CHECK_INVALID,
                      source_path(job->settings->source), 0,

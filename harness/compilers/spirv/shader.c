@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "bridge/glslang.h"
 #include "compilers/spirv/job.h"
+#include "source/stage.h"
 
 typedef struct Includes {
     Compilation *compilation;
@@ -96,10 +97,11 @@ static void append_option(GString *command, const char *option, const char *valu
 static void note_command(const SpirvJob *job, const GlslangInput *input) {
     const Settings *settings = job->settings;
     GString *command = job->command;
-    g_string_append_printf(
-        command, " glslangValidator --quiet -V --target-env %s -S comp -Od%s%s%s", settings->arch,
-        input->switches & GLSLANG_HLSL ? " -D" : "", input->switches & GLSLANG_DEBUG ? " -g" : "",
-        input->switches & GLSLANG_NON_SEMANTIC ? " -gVS" : "");
+    g_string_append_printf(command, " glslangValidator --quiet -V --target-env %s -S %s -Od%s%s%s",
+                           settings->arch, input->stage,
+                           input->switches & GLSLANG_HLSL ? " -D" : "",
+                           input->switches & GLSLANG_DEBUG ? " -g" : "",
+                           input->switches & GLSLANG_NON_SEMANTIC ? " -gVS" : "");
     shell_append(command, "-e");
     shell_append(command, input->entry);
     if (!(input->switches & GLSLANG_HLSL)) {
@@ -131,7 +133,7 @@ static bool run_glslang(SpirvJob *job, const GlslangInput *input) {
     g_autofree char *messages = ascii_restore(log->str);
     g_string_append(compilation->compiled->logs[STAGE_FRONT_END], messages);
     // For HLSL this is only a warning, and the kernel is empty.
-    if (strstr(log->str, "WARNING: Linking compute stage: Entry point not found")) {
+    if (strstr(log->str, " stage: Entry point not found")) {
         g_autofree char *summary =
             g_strdup_printf("there is no entry point '%s': name it with `entry:`", input->entry);
         return compilation_fail(compilation, summary);
@@ -139,12 +141,13 @@ static bool run_glslang(SpirvJob *job, const GlslangInput *input) {
     return compiled || compilation_fail(compilation, NULL);
 }
 
-static bool compile_shader(Compilation *compilation) {
+static bool compile_shader(Compilation *compilation, SpirvInput kind) {
     static const uint32_t spirv_minors[] = {0, 3, 5, 6};
     const Settings *settings = compilation->settings;
     g_auto(SpirvJob) job = {0};
-    if (!spirv_job_init(&job, compilation))
+    if (!spirv_job_init(&job, compilation, kind))
         return false;
+    job.switches |= kind == TAKES_HLSL ? GLSLANG_MAP_BINDINGS : 0;
     g_autofree char *name = compile_path(settings, source_path(settings->source));
     g_autofree char *preamble = preamble_for(settings);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(BUFSIZ);
@@ -154,11 +157,14 @@ static bool compile_shader(Compilation *compilation) {
         .file = {for_glslang(&includes, name),
                  for_glslang(&includes, source_text(settings->source))},
         .preamble = for_glslang(&includes, preamble),
+        .stage = shader_stage_extensions[settings->stage
+                                             ? word_index(settings->stage, shader_stage_names)
+                                             : 0],
         .entry = settings->entry ? settings->entry : "main",
         .vulkan_minor = vulkan_minor,
         .spirv_minor = spirv_minors[MIN(vulkan_minor, G_N_ELEMENTS(spirv_minors) - 1)],
-        .switches = job.switches | debug_switches(compilation) |
-                    (job.is_hlsl ? GLSLANG_HLSL | GLSLANG_MAP_BINDINGS : 0),
+        .switches =
+            job.switches | debug_switches(compilation) | (kind == TAKES_HLSL ? GLSLANG_HLSL : 0),
         .include = include,
         .data = &includes,
     };
@@ -166,7 +172,15 @@ static bool compile_shader(Compilation *compilation) {
     return run_glslang(&job, &input) && spirv_job_finish(&job, "glslang");
 }
 
-const Compiler glsl_compiler = {"builtin-glsl", &spirv_format, compile_shader,
+static bool compile_glsl(Compilation *compilation) {
+    return compile_shader(compilation, TAKES_GLSL);
+}
+
+static bool compile_hlsl(Compilation *compilation) {
+    return compile_shader(compilation, TAKES_HLSL);
+}
+
+const Compiler glsl_compiler = {"builtin-glsl", &spirv_format, compile_glsl,
                                 .lists_includes = true};
-const Compiler hlsl_compiler = {"builtin-hlsl", &spirv_format, compile_shader,
+const Compiler hlsl_compiler = {"builtin-hlsl", &spirv_format, compile_hlsl,
                                 .lists_includes = true};

@@ -1,5 +1,6 @@
 #include "formats/spirv/code.h"
 
+#include "base/text.h"
 #include "formats/spirv/names.h"
 
 struct SpirvCode {
@@ -132,10 +133,28 @@ static int compare_lines(const void *left_data, const void *right_data) {
         return (int)left->section - (int)right->section;
     if (left->section != SECTION_DECORATIONS && left->record->opcode != right->record->opcode)
         return (int)left->record->opcode - (int)right->record->opcode;
-    // The order of the variables decides how shared memory is laid out.
-    if (left->record->opcode == SpvOpVariable)
-        return (int)left->record->index - (int)right->record->index;
     return strverscmp(left->text, right->text);
+}
+
+// An entry point's list of variables is a set.
+static void sort_variables(GString *line) {
+    const char *quote = strrchr(line->str, '"');
+    if (!quote || !quote[1])
+        return;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_auto(GStrv) words = g_strsplit(quote + 2, " ", -1);
+    for (char **word = words; *word; word++)
+        g_ptr_array_add(names, *word);
+    strings_sort(names);
+    g_autofree char *sorted = strings_join(names, " ");
+    g_string_append(g_string_truncate(line, (gsize)(quote + 2 - line->str)), sorted);
+}
+
+static void append_header(const SpirvModule *module, GString *out) {
+    enum { SCHEMA_WORD = 4 };
+    g_string_append_printf(out, "; SPIR-V 1.%u\n", spirv_minor_version(module));
+    if (module->words[SCHEMA_WORD] != 0)
+        g_string_append_printf(out, "; schema %u\n", module->words[SCHEMA_WORD]);
 }
 
 void spirv_code_append_preamble(const SpirvCode *code, GString *out) {
@@ -148,10 +167,13 @@ void spirv_code_append_preamble(const SpirvCode *code, GString *out) {
         if (!code->shown[i] || record->function)
             continue;
         spirv_names_append_record(code->names, g_string_truncate(text, 0), record);
+        if (record->opcode == SpvOpEntryPoint)
+            sort_variables(text);
         const Line line = {record, section_of(record), g_string_chunk_insert(strings, text->str)};
         g_array_append_val(lines, line);
     }
     g_array_sort(lines, compare_lines);
+    append_header(code->module, out);
     for (guint i = 0; i < lines->len; i++)
         g_string_append_c(g_string_append(out, g_array_index(lines, Line, i).text), '\n');
 }

@@ -1,6 +1,7 @@
 #include "formats/spirv/disassembly.h"
 
-#include "formats/spirv/validate.h"
+#include "bridge/libspirv.h"
+#include "formats/spirv/validator.h"
 
 // From an opening quote to the closing one, or to the last character if there is none.
 static const char *string_end(const char *at) {

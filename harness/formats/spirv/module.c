@@ -89,7 +89,7 @@ const char *spirv_function_name(const SpirvModule *module, const SpirvRecord *fu
 
 static SpirvRole role_of_set(const SpirvRecord *import) {
     const char *name = import->opcode == SpvOpExtInstImport ? spirv_string(import, 2) : "";
-    if (g_str_has_prefix(name, "NonSemantic.Shader.DebugInfo."))
+    if (g_str_has_prefix(name, SPIRV_SHADER_DEBUG_SET))
         return SPIRV_DEBUG_SHADER;
     if (g_str_equal(name, "OpenCL.DebugInfo.100"))
         return SPIRV_DEBUG_OPENCL;
@@ -111,7 +111,7 @@ static SpirvRole role_of(const SpirvModule *module, const SpirvRecord *record) {
     case SpvOpExtension:
         // Debug info brings these with it.
         return g_str_equal(spirv_string(record, 1), "SPV_KHR_non_semantic_info") ||
-                       g_str_equal(spirv_string(record, 1), "SPV_KHR_relaxed_extended_instruction")
+                       g_str_equal(spirv_string(record, 1), SPIRV_FORWARD_REFS_EXTENSION)
                    ? SPIRV_NOTE
                    : SPIRV_CODE;
     case SpvOpExtInstImport:
@@ -269,6 +269,10 @@ SpirvModule *spirv_module_parse(GBytes *bytes, GError **error) {
     for (uint32_t i = 0; i < module->count; i++)
         annotate(module, &module->records[i]);
     return g_steal_pointer(&module);
+}
+
+GBytes *spirv_module_bytes(const SpirvModule *module) {
+    return g_bytes_new_static(module->words, module->word_count * sizeof(uint32_t));
 }
 
 void spirv_module_free(SpirvModule *module) {

@@ -15,6 +15,8 @@ enum {
     SPIRV_MEMBER_NAME = 0xFFFFFF, // OpMemberName, looked up as if it were a decoration
 };
 
+#define SPIRV_SHADER_DEBUG_SET "NonSemantic.Shader.DebugInfo." // before its version
+#define SPIRV_FORWARD_REFS_EXTENSION "SPV_KHR_relaxed_extended_instruction"
 #define SPIRV_DEBUG(name) NonSemanticShaderDebugInfo100Debug##name
 
 typedef enum SpirvRole {
@@ -52,6 +54,14 @@ typedef struct SpirvModule {
 SpirvModule *spirv_module_parse(GBytes *bytes, GError **error);
 void spirv_module_free(SpirvModule *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpirvModule, spirv_module_free)
+
+// Its words, which it still owns.
+GBytes *spirv_module_bytes(const SpirvModule *module);
+
+// The 5 of SPIR-V 1.5.
+static inline uint32_t spirv_minor_version(const SpirvModule *module) {
+    return module->words[1] >> 8 & 0xFF;
+}
 
 // 0 past the record's end.
 static inline uint32_t spirv_word(const SpirvRecord *record, uint32_t index) {

@@ -1,11 +1,10 @@
 // Builds a Program from a SPIR-V module.
-#include <spirv/unified1/GLSL.std.450.h>
-#include <spirv/unified1/OpenCL.std.h>
-
 #include "bridge/libspirv.h"
 #include "formats/format.h"
+#include "formats/spirv/assembler.h"
 #include "formats/spirv/code.h"
 #include "formats/spirv/debug.h"
+#include "formats/spirv/ops.h"
 #include "formats/spirv/reflect.h"
 #include "formats/spirv/validate.h"
 
@@ -20,86 +19,6 @@ typedef struct Reader {
     const char *label; // for the next instruction
     GString *text;
 } Reader;
-
-static uint32_t extended_ops(const SpirvModule *module, const SpirvRecord *record) {
-    const char *set = spirv_string(spirv_operand(module, record, 3), 2);
-    const uint32_t number = spirv_word(record, 4);
-    if (g_str_equal(set, "GLSL.std.450"))
-        return number == GLSLstd450Fma ? OP_FMUL | OP_FADD : 0;
-    if (!g_str_equal(set, "OpenCL.std"))
-        return 0;
-    if (number == OpenCLstd_Fma || number == OpenCLstd_Mad)
-        return OP_FMUL | OP_FADD;
-    if (number == OpenCLstd_Native_divide || number == OpenCLstd_Half_divide)
-        return OP_FDIV;
-    if (number == OpenCLstd_Vloadn || number == OpenCLstd_Vload_half ||
-        number == OpenCLstd_Vload_halfn || number == OpenCLstd_Vloada_halfn)
-        return OP_LOAD;
-    return number >= OpenCLstd_Vstoren && number <= OpenCLstd_Vstorea_halfn_r ? OP_STORE : 0;
-}
-
-// The first row whose text starts an instruction's line gives its classes. Names hold for the
-// opcodes of extensions too, of which the headers may have no number.
-static const struct {
-    const char *start;
-    uint32_t ops;
-} op_classes[] = {
-    {"Load ", OP_LOAD},
-    {"Store ", OP_STORE},
-    {"FAdd ", OP_FADD},
-    {"FSub ", OP_FADD},
-    {"FMul ", OP_FMUL},
-    {"FDiv ", OP_FDIV},
-    {"Branch ", OP_BRANCH},
-    {"BranchConditional ", OP_BRANCH | OP_CONDITIONAL},
-    {"Switch ", OP_BRANCH | OP_CONDITIONAL},
-    {"FunctionCall ", OP_CALL},
-    {"Variable ", OP_HOUSEKEEPING},
-    {"Phi ", OP_HOUSEKEEPING},
-    {"SelectionMerge ", OP_HOUSEKEEPING},
-    {"LoopMerge ", OP_HOUSEKEEPING},
-    {"Undef ", OP_HOUSEKEEPING},
-    {"Lifetime", OP_HOUSEKEEPING},
-    {"Unreachable", OP_HOUSEKEEPING},
-    {"Nop", OP_HOUSEKEEPING},
-    {"VectorTimesScalar ", OP_FMUL},
-    {"MatrixTimesScalar ", OP_FMUL},
-    {"OuterProduct ", OP_FMUL},
-    {"VectorTimesMatrix ", OP_FMUL | OP_FADD},
-    {"MatrixTimes", OP_FMUL | OP_FADD},
-    {"Dot ", OP_FMUL | OP_FADD},
-    {"Fma", OP_FMUL | OP_FADD},
-    {"CooperativeMatrixMulAdd", OP_FMUL | OP_FADD},
-    {"CooperativeMatrixLoad", OP_LOAD},
-    {"CooperativeMatrixStore", OP_STORE},
-    {"CopyMemory", OP_LOAD | OP_STORE},
-    {"ImageRead ", OP_LOAD},
-    {"ImageFetch ", OP_LOAD},
-    {"ImageSample", OP_LOAD},
-    {"ImageGather ", OP_LOAD},
-    {"ImageWrite ", OP_STORE},
-    {"ControlBarrier", OP_BARRIER},
-    {"MemoryBarrier ", OP_BARRIER},
-    {"AtomicLoad ", OP_ATOMIC | OP_LOAD},
-    {"AtomicStore ", OP_ATOMIC | OP_STORE},
-    {"Atomic", OP_ATOMIC},
-};
-
-static uint32_t ops_of(const SpirvModule *module, const SpirvRecord *record, const char *line) {
-    if (record->opcode == SpvOpExtInst)
-        return extended_ops(module, record);
-    // A parameter's copy into its variable.
-    if (record->opcode == SpvOpStore && spirv_operand(module, record, 1)->opcode == SpvOpVariable &&
-        spirv_operand(module, record, 1)->function &&
-        spirv_operand(module, record, 2)->opcode == SpvOpFunctionParameter)
-        return OP_STORE | OP_HOUSEKEEPING;
-    const char *name = line + strnlen(line, strlen("Op"));
-    for (size_t i = 0; i < G_N_ELEMENTS(op_classes); i++)
-        if (name[0] == op_classes[i].start[0] &&
-            strncmp(name, op_classes[i].start, strlen(op_classes[i].start)) == 0)
-            return op_classes[i].ops;
-    return 0;
-}
 
 static const char *source_name(const Reader *reader, const SpirvRecord *function) {
     g_autofree char *name = spirv_source_name(spirv_function_name(reader->module, function));
@@ -118,7 +37,7 @@ static void add_instruction(Reader *reader, const SpirvRecord *record) {
         .label = g_steal_pointer(&reader->label),
         .frame = spirv_debug_reader_frame(reader->debug, reader->function->name),
         .address = (uint64_t)(record->words - reader->module->words) * sizeof(uint32_t),
-        .ops = ops_of(reader->module, record, line) | (reader->in_wrapper ? OP_HOUSEKEEPING : 0),
+        .ops = spirv_ops(reader->module, record, line) | (reader->in_wrapper ? OP_HOUSEKEEPING : 0),
     };
     g_string_append_len(g_string_truncate(reader->text, 0), line, (gssize)strcspn(line, " "));
     instruction.mnemonic = program_string(reader->program, reader->text->str);
@@ -165,25 +84,25 @@ static void read_records(Reader *reader) {
     }
 }
 
-static void validate(Program *program, const SpirvModule *module, const char *environment) {
-    g_autoptr(GBytes) words =
-        g_bytes_new_static(module->words, module->word_count * sizeof(uint32_t));
-    g_autofree char *why = NULL;
-    if (spirv_judge(words, environment, SPIRV_RULES_FINAL, &why) == SPIRV_TOO_NEW)
-        program->unvalidated = program_string(program, why);
-    else
-        program->invalid = program_string(program, why);
+static void validate(Program *program, const SpirvModule *module, const Artifact *artifact) {
+    g_auto(SpirvVerdict) verdict = spirv_judge(
+        module, (SpirvQuestion){.environment = artifact->environment,
+                                .uses_installed_tools = artifact->uses_installed_tools});
+    program->invalid = program_string(program, verdict.invalid);
+    program->unvalidated = program_string(program, verdict.unvalidated);
+    program->validator = program_string(program, verdict.validator);
 }
 
 static Program *spirv_read(const Artifact *artifact, GError **error) {
-    g_autoptr(SpirvModule) module = spirv_module_parse(artifact->bytes, error);
+    g_autoptr(GBytes) bytes = spirv_binary_of(artifact->bytes, artifact->environment, error);
+    g_autoptr(SpirvModule) module = bytes ? spirv_module_parse(bytes, error) : NULL;
     g_autoptr(SpirvDisassembly) disassembly = module ? spirv_disassemble(module, error) : NULL;
     if (!disassembly)
         return NULL;
     Program *program = program_new("SPIR-V");
     program->has_offsets = program->embeds_includes = true;
     program->triple = "spirv";
-    program->cpu = program_printf(program, "1.%u", module->words[1] >> 8 & 0xFF);
+    program->cpu = program_printf(program, "1.%u", spirv_minor_version(module));
     g_autoptr(SpirvCode) code = spirv_code_new(module, disassembly);
     g_autoptr(SpirvDebugReader) debug = spirv_debug_reader_new(module, program);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -191,7 +110,7 @@ static Program *spirv_read(const Artifact *artifact, GError **error) {
     read_records(&(Reader){module, disassembly, code, debug, program, .text = text});
     spirv_reflect(module, disassembly, program->kernels);
     if (!artifact->skip_validation)
-        validate(program, module, artifact->environment);
+        validate(program, module, artifact);
     return program;
 }
 
@@ -211,9 +130,10 @@ static GBytes *spirv_print(const Artifact *artifact) {
 
 const Format spirv_format = {
     .name = "spirv",
-    .description = "SPIR-V binaries",
+    .description = "SPIR-V binaries and assembly",
     .extension = "spv",
     .magic_numbers = (const char *const[]){"\x03\x02\x23\x07", "\x07\x23\x02\x03", NULL},
+    .telling_line = SPIRV_ASSEMBLY_LINE,
     .read = spirv_read,
     .print = spirv_print,
     .printed_extension = "spvasm",

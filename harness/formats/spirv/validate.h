@@ -1,31 +1,32 @@
-// What the linked SPIRV-Tools says of a module.
+// Whether a module is valid, as far as the validator at hand can tell.
 #pragma once
 
-#include "bridge/libspirv.h"
 #include "formats/format.h"
+#include "formats/spirv/validator.h"
 
-#include "formats/spirv/module.h"
+typedef struct SpirvQuestion {
+    // Such as "vulkan1.2". With NULL, a shader gets the rules of the latest Vulkan. An OpenCL
+    // kernel always gets those of its own version of SPIR-V.
+    const char *environment;
+    bool before_legalising;
+    bool uses_installed_tools;
+} SpirvQuestion;
 
-typedef enum SpirvVerdict {
-    SPIRV_VALID,
-    SPIRV_INVALID,
-    SPIRV_TOO_NEW, // it has something that these tools do not know
+typedef struct SpirvVerdict {
+    char *invalid;         // why, or NULL
+    char *unvalidated;     // why there is no telling, or NULL
+    const char *validator; // the one that judged it, if that is not the linked one
+    uint32_t needs;        // the SpirvAllowance bits without which it would be invalid
 } SpirvVerdict;
 
-typedef enum SpirvRules {
-    SPIRV_RULES_FINAL,
-    SPIRV_RULES_HLSL, // as HLSL compiles, before it is legalised
-} SpirvRules;
+SpirvVerdict spirv_judge(const SpirvModule *module, SpirvQuestion question);
+// The same for bytes that may be no module at all.
+SpirvVerdict spirv_judge_bytes(GBytes *bytes, SpirvQuestion question);
+void spirv_verdict_clear(SpirvVerdict *verdict);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpirvVerdict, spirv_verdict_clear)
 
-// Validates for an environment such as "vulkan1.2". NULL means the module's own version of SPIR-V,
-// and so does a Vulkan environment for an OpenCL kernel. Unless it is valid, `why` is to g_free.
-SpirvVerdict spirv_judge(GBytes *module, const char *environment, SpirvRules rules, char **why);
-
-// Whether a message of the parser is about something that a later SPIR-V may have added.
-bool spirv_message_means_newer(const char *message);
-
-// Whether the tools know the version of SPIR-V in a module's header.
-bool spirv_version_known(uint32_t version);
+// Adds Vulkan's name for each feature that a verdict needs.
+void spirv_add_needed_features(const SpirvVerdict *verdict, GPtrArray *features);
 
 // Whether the validator accepts a module. If not, ERROR_INPUT has its words.
 bool spirv_validate(const Artifact *artifact, GError **error);
