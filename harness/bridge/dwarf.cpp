@@ -1,35 +1,221 @@
 #include "bridge/dwarf.h"
 
+#include <llvm/Config/llvm-config.h>
+#include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
-#include <llvm/Object/ObjectFile.h>
+#if LLVM_VERSION_MAJOR >= 21
+#include <llvm/DebugInfo/DWARF/LowLevel/DWARFExpression.h>
+#else
+#include <llvm/DebugInfo/DWARF/DWARFExpression.h>
+#endif
 
 using namespace llvm;
 using namespace llvm::dwarf;
 
-static void report(const DwarfVisitor &visitor, Error error) {
-    visitor.fault(visitor.data, toString(std::move(error)).c_str());
+struct Dwarf {
+    std::function<void(Error)> fault;
+    std::unique_ptr<object::ObjectFile> file;
+    StringMap<std::unique_ptr<MemoryBuffer>> sections;
+    std::unique_ptr<DWARFContext> context;
+
+    Dwarf(DwarfFault report, void *data)
+        : fault([=](Error error) { report(data, toString(std::move(error)).c_str()); }) {
+    }
+};
+
+static Die wrap(DWARFDie die) {
+    return die && !die.isNULL() ? Die{die.getDwarfUnit(), die.getDebugInfoEntry()} : Die{};
 }
 
-static void visit_lines(const DwarfVisitor &visitor, DWARFUnit &unit) {
-    const DWARFDebugLine::LineTable *table = unit.getContext().getLineTableForUnit(&unit);
-    if (!table)
-        return;
-    uint64_t index = table->Prologue.getVersion() >= 5 ? 0 : 1;
-    for (const DWARFDebugLine::FileNameEntry &file : table->Prologue.FileNames) {
+static DWARFDie unwrap(Die die) {
+    return {static_cast<DWARFUnit *>(die.unit),
+            static_cast<const DWARFDebugInfoEntry *>(die.entry)};
+}
+
+Dwarf *bridge_dwarf_open(const void *object, size_t size, const char *package, DwarfFault fault,
+                         void *data) {
+    auto dwarf = std::make_unique<Dwarf>(fault, data);
+    const MemoryBufferRef bytes(StringRef(static_cast<const char *>(object), size), "object");
+    if (Error error = object::ObjectFile::createELFObjectFile(bytes).moveInto(dwarf->file)) {
+        dwarf->fault(std::move(error));
+        return nullptr;
+    }
+    dwarf->context =
+        DWARFContext::create(*dwarf->file, DWARFContext::ProcessDebugRelocations::Process, nullptr,
+                             package, dwarf->fault, dwarf->fault);
+    return dwarf.release();
+}
+
+Dwarf *bridge_dwarf_open_sections(const DwarfSection *sections, size_t count, DwarfFault fault,
+                                  void *data) {
+    auto *dwarf = new Dwarf(fault, data);
+    for (const DwarfSection &section : ArrayRef(sections, count))
+        dwarf->sections[section.name] =
+            MemoryBuffer::getMemBufferCopy({section.bytes, section.size});
+    dwarf->context =
+        DWARFContext::create(dwarf->sections, sizeof(uint64_t), true, dwarf->fault, dwarf->fault);
+    return dwarf;
+}
+
+void bridge_dwarf_verify(Dwarf *dwarf) {
+    std::string log;
+    raw_string_ostream stream(log);
+    DIDumpOptions options;
+    options.RecoverableErrorHandler = options.WarningHandler = dwarf->fault;
+    options.Verbose = options.ShowAggregateErrors = true;
+    if (!dwarf->context->verify(stream, options))
+        dwarf->fault(createStringError(inconvertibleErrorCode(), log));
+}
+
+void bridge_dwarf_close(Dwarf *dwarf) {
+    delete dwarf;
+}
+
+Die bridge_dwarf_unit(Dwarf *dwarf, size_t index) {
+    DWARFContext &context = *dwarf->context;
+    return index < context.getNumCompileUnits()
+               ? wrap(context.getUnitAtIndex(index)->getUnitDIE(false))
+               : Die{};
+}
+
+Die bridge_dwarf_split_unit(Dwarf *dwarf, Die skeleton, const char *other_path) {
+    DWARFUnit &outer = *unwrap(skeleton).getDwarfUnit();
+    DWARFUnit *inner = dwarf->context->getDWOCompileUnitForHash(outer.getDWOId().value_or(0));
+    if (!inner) {
+        const Die found = wrap(outer.getNonSkeletonUnitDIE(false, other_path));
+        return found.unit == skeleton.unit ? Die{} : found;
+    }
+    const DWARFObject &object = dwarf->context->getDWARFObj();
+    inner->setSkeletonUnit(&outer);
+    inner->setAddrOffsetSection(&object.getAddrSection(),
+                                outer.getAddrOffsetSectionBase().value_or(0));
+    if (outer.getVersion() < 5)
+        inner->setRangesSection(&object.getRangesSection(),
+                                unwrap(skeleton).getRangesBaseAttribute().value_or(0));
+    return wrap(inner->getUnitDIE(false));
+}
+
+uint32_t bridge_die_version(Die die) {
+    return unwrap(die).getDwarfUnit()->getVersion();
+}
+
+uint32_t bridge_die_tag(Die die) {
+    return unwrap(die).getTag();
+}
+
+Die bridge_die_child(Die die) {
+    return wrap(unwrap(die).getFirstChild());
+}
+
+Die bridge_die_sibling(Die die) {
+    return wrap(unwrap(die).getSibling());
+}
+
+uint32_t bridge_die_attribute(Die die, uint32_t index) {
+    const DWARFAbbreviationDeclaration *layout = unwrap(die).getAbbreviationDeclarationPtr();
+    return index < layout->getNumAttributes() ? uint32_t(layout->getAttrByIndex(index)) : 0;
+}
+
+DwarfValue bridge_die_value(Die die, uint32_t attribute) {
+    const std::optional<DWARFFormValue> form = unwrap(die).find(dwarf::Attribute(attribute));
+    DwarfValue value = {};
+    if (!form)
+        return value;
+    value.is_present = true;
+    value.owner = die;
+    if (const std::optional<ArrayRef<uint8_t>> block = form->getAsBlock()) {
+        value.block = block->data();
+        value.size = block->size();
+    } else if (form->isFormClass(DWARFFormValue::FC_Reference)) {
+        const DWARFDie target = unwrap(die).getAttributeValueAsReferencedDie(*form);
+        value.die = wrap(target ? target.resolveTypeUnitReference() : target);
+    } else if (form->isFormClass(DWARFFormValue::FC_Constant) ||
+               form->isFormClass(DWARFFormValue::FC_Flag)) {
+        value.is_number = true;
+        value.number = form->getRawUValue();
+    } else {
+        value.text = dwarf::toString(form, nullptr);
+    }
+    return value;
+}
+
+void bridge_die_ranges(Dwarf *dwarf, Die die, void (*visit)(void *, DwarfRange), void *data) {
+    Expected<DWARFAddressRangesVector> ranges = unwrap(die).getAddressRanges();
+    if (!ranges)
+        return dwarf->fault(ranges.takeError());
+    for (const DWARFAddressRange &range : *ranges)
+        visit(data, {range.SectionIndex, range.LowPC, range.HighPC});
+}
+
+static DwarfOperation plain_operation(DWARFUnit &unit, ArrayRef<uint8_t> bytes,
+                                      const DWARFExpression::Operation &from) {
+    DwarfOperation to = {};
+    to.code = from.isError() ? 0 : from.getCode();
+    for (size_t i = 0; to.code && i < std::min<size_t>(from.getNumOperands(), 3); i++) {
+        const uint64_t operand = from.getRawOperand(i);
+        if (from.getDescription().Op[i] == DWARFExpression::Operation::BaseTypeRef)
+            to.type = wrap(unit.getDIEForOffset(unit.getOffset() + operand));
+        else if (from.getDescription().Op[i] != DWARFExpression::Operation::SizeBlock)
+            to.operands[to.operand_count++] = operand;
+        else if (operand <= from.getEndOffset() && from.getEndOffset() <= bytes.size())
+            to.block = bytes.data() + operand;
+    }
+    const DWARFDataExtractor info = unit.getDebugInfoExtractor();
+    if (to.code == DW_OP_addrx || to.code == DW_OP_GNU_addr_index) {
+        const auto address = unit.getAddrOffsetSectionItem(to.operands[0]);
+        to.operands[0] = address ? address->Address : 0;
+        to.section = address ? address->SectionIndex : 0;
+    } else if (uint64_t offset = bytes.data() - info.getData().bytes_begin();
+               to.code == DW_OP_addr && offset < info.size()) {
+        offset += from.getEndOffset() - unit.getAddressByteSize();
+        to.operands[0] = info.getRelocatedAddress(&offset, &to.section);
+    }
+    return to;
+}
+
+void bridge_die_expressions(Dwarf *dwarf, Die die, uint32_t attribute,
+                            void (*visit)(void *, const DwarfRange *, const DwarfOperation *,
+                                          size_t),
+                            void *data) {
+    DWARFUnit &unit = *unwrap(die).getDwarfUnit();
+    const auto give = [&](const DwarfRange *range, ArrayRef<uint8_t> bytes) {
+        SmallVector<DwarfOperation> operations;
+        const uint8_t width = unit.getAddressByteSize();
+        for (const auto &operation : DWARFExpression({bytes, true, width}, width, unit.getFormat()))
+            operations.push_back(plain_operation(unit, bytes, operation));
+        visit(data, range, operations.data(), operations.size());
+    };
+    if (const DwarfValue value = bridge_die_value(die, attribute); value.block)
+        return give(nullptr, {value.block, value.size});
+    Expected<DWARFLocationExpressionsVector> list =
+        unwrap(die).getLocations(dwarf::Attribute(attribute));
+    if (!list)
+        return dwarf->fault(list.takeError());
+    for (const DWARFLocationExpression &entry : *list) {
+        const DWARFAddressRange from = entry.Range.value_or(DWARFAddressRange(0, 0));
+        const DwarfRange range = {from.SectionIndex, from.LowPC, from.HighPC};
+        give(entry.Range ? &range : nullptr, entry.Expr);
+    }
+}
+
+static void visit_table(const DWARFDebugLine::LineTable &table, const char *folder,
+                        const DwarfLineVisitor &visitor) {
+    uint64_t index = table.Prologue.getVersion() >= 5 ? 0 : 1;
+    for (const DWARFDebugLine::FileNameEntry &file : table.Prologue.FileNames) {
         std::string path;
-        const char *folder = unit.getCompilationDir();
-        table->getFileNameByIndex(index, folder ? folder : "",
-                                  DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, path);
+        table.getFileNameByIndex(index, folder ? folder : "",
+                                 DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, path);
         visitor.file(visitor.data, index++, path.c_str(),
-                     table->Prologue.ContentTypes.HasMD5 ? file.Checksum.digest().c_str() : nullptr,
+                     table.Prologue.ContentTypes.HasMD5 ? file.Checksum.digest().c_str() : nullptr,
                      dwarf::toString(file.Source, nullptr));
     }
-    for (const DWARFDebugLine::Row &row : table->Rows) {
+    for (const DWARFDebugLine::Row &row : table.Rows) {
         const DwarfRow plain = {row.Address.SectionIndex,
                                 row.Address.Address,
                                 row.File,
                                 row.Line,
                                 row.Column,
+                                row.IsStmt != 0,
                                 row.EndSequence != 0,
                                 row.PrologueEnd != 0,
                                 row.EpilogueBegin != 0};
@@ -37,86 +223,16 @@ static void visit_lines(const DwarfVisitor &visitor, DWARFUnit &unit) {
     }
 }
 
-static DwarfPlace place(DWARFDie die, dwarf::Attribute file, dwarf::Attribute line,
-                        dwarf::Attribute column) {
-    const std::optional<uint64_t> index = toUnsigned(die.find(file));
-    return {index.has_value(), index.value_or(0), uint32_t(toUnsigned(die.find(line), 0)),
-            uint32_t(toUnsigned(die.find(column), 0))};
-}
-
-static void visit_entry(const DwarfVisitor &visitor, DWARFDie die, uint32_t depth) {
-    const DWARFDie origin = die.getAttributeValueAsReferencedDie(DW_AT_abstract_origin);
-    const DwarfEntry entry = {die.getTag(),
-                              depth,
-                              (origin ? origin : die).getOffset(),
-                              die.getShortName(),
-                              die.isSubroutineDIE() ? die.getLinkageName() : nullptr,
-                              !die.find({DW_AT_abstract_origin, DW_AT_specification,
-                                         DW_AT_declaration, DW_AT_artificial}),
-                              place(die, DW_AT_decl_file, DW_AT_decl_line, DW_AT_decl_column),
-                              place(die, DW_AT_call_file, DW_AT_call_line, DW_AT_call_column)};
-    visitor.entry(visitor.data, &entry);
-    if (!visitor.range || !die.isSubroutineDIE())
+void bridge_dwarf_lines(Dwarf *dwarf, Die unit, const DwarfLineVisitor *visitor) {
+    DWARFContext &context = *dwarf->context;
+    if (DWARFUnit *owner = unwrap(unit).getDwarfUnit()) {
+        if (const DWARFDebugLine::LineTable *table = context.getLineTableForUnit(owner))
+            visit_table(*table, owner->getCompilationDir(), *visitor);
         return;
-    Expected<DWARFAddressRangesVector> ranges = die.getAddressRanges();
-    if (!ranges)
-        return report(visitor, ranges.takeError());
-    for (const DWARFAddressRange &range : *ranges)
-        visitor.range(visitor.data, range.SectionIndex, range.LowPC, range.HighPC);
-}
-
-static void visit_unit(const DwarfVisitor &visitor, DWARFUnit &unit) {
-    visitor.unit(visitor.data, unit.getDWOId().has_value());
-    if (visitor.row)
-        visit_lines(visitor, unit);
-    uint32_t depth = 0;
-    for (const DWARFDebugInfoEntry &entry : unit.dies()) {
-        const DWARFDie die(&unit, &entry);
-        if (die.isNULL()) {
-            depth -= depth > 0;
-            continue;
-        }
-        visit_entry(visitor, die, depth);
-        depth += die.hasChildren();
     }
-}
-
-static Expected<std::unique_ptr<object::ObjectFile>> open_object(const void *object, size_t size) {
-    return object::ObjectFile::createELFObjectFile(
-        MemoryBufferRef(StringRef(static_cast<const char *>(object), size), "object"));
-}
-
-const char *bridge_object_processor(const void *object, size_t size) {
-    const auto file = expectedToOptional(open_object(object, size));
-    return file ? (*file)->tryGetCPUName().value_or(StringRef()).data() : nullptr;
-}
-
-void bridge_visit_dwarf(const void *object, size_t size, bool verify, const DwarfVisitor *visitor) {
-    const auto fault = [visitor](Error error) { report(*visitor, std::move(error)); };
-    auto file = open_object(object, size);
-    if (!file)
-        return fault(file.takeError());
-    const std::unique_ptr<DWARFContext> context = DWARFContext::create(
-        **file, DWARFContext::ProcessDebugRelocations::Process, nullptr, "", fault, fault);
-    for (const std::unique_ptr<DWARFUnit> &unit : context->compile_units())
-        visit_unit(*visitor, *unit);
-    std::string log;
-    raw_string_ostream stream(log);
-    DIDumpOptions options;
-    options.RecoverableErrorHandler = options.WarningHandler = fault;
-    options.Verbose = options.ShowAggregateErrors = true;
-    if (verify && !context->verify(stream, options))
-        visitor->fault(visitor->data, log.c_str());
-}
-
-void bridge_visit_dwarf_sections(const DwarfSection *sections, size_t count,
-                                 const DwarfVisitor *visitor) {
-    const auto fault = [visitor](Error error) { report(*visitor, std::move(error)); };
-    StringMap<std::unique_ptr<MemoryBuffer>> buffers;
-    for (const DwarfSection &section : ArrayRef(sections, count))
-        buffers[section.name] = MemoryBuffer::getMemBufferCopy({section.bytes, section.size});
-    const std::unique_ptr<DWARFContext> context =
-        DWARFContext::create(buffers, sizeof(uint64_t), true, fault, fault);
-    for (const std::unique_ptr<DWARFUnit> &unit : context->compile_units())
-        visit_unit(*visitor, *unit);
+    DWARFDataExtractor bytes(context.getDWARFObj(), context.getDWARFObj().getLineSection(), true,
+                             0);
+    for (DWARFDebugLine::SectionParser parser(bytes, context, context.normal_units());
+         !parser.done();)
+        visit_table(parser.parseNext(dwarf->fault, dwarf->fault), nullptr, *visitor);
 }

@@ -30,8 +30,11 @@ GPtrArray *parts_of_file(const char *path, GError **error) {
     return parts;
 }
 
-Program *part_read(const Part *part, GError **error) {
-    const Artifact artifact = {.format = part->format, .bytes = part->bytes, .path = part->path};
+Program *part_read(const Part *part, bool uses_installed_tools, GError **error) {
+    const Artifact artifact = {.format = part->format,
+                               .bytes = part->bytes,
+                               .uses_installed_tools = uses_installed_tools,
+                               .path = part->path};
     Program *program = part->error ? NULL : artifact_read(&artifact, error);
     if (part->error)
         g_propagate_error(error, g_error_copy(part->error));

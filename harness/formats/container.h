@@ -21,5 +21,5 @@ typedef struct Part {
 // artifact is ERROR_INPUT; a part that is foreign is listed, and part_read says why.
 GPtrArray *parts_of_file(const char *path, GError **error);
 
-// The error names the file and the part.
-Program *part_read(const Part *part, GError **error);
+// The error names the file and the part. See Artifact for `uses_installed_tools`.
+Program *part_read(const Part *part, bool uses_installed_tools, GError **error);

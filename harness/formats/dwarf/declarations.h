@@ -1,25 +1,30 @@
-// The declarations in DWARF, which both ELF and PTX carry.
+// The PTX reader's way to its declarations, until it calls dwarf_read.
 #pragma once
 
-#include "bridge/dwarf.h"
-#include "model/program.h"
-
-enum {
-    TAG_FORMAL_PARAMETER = 0x05,
-    TAG_MEMBER = 0x0d,
-    TAG_INLINED_SUBROUTINE = 0x1d,
-    TAG_SUBPROGRAM = 0x2e,
-    TAG_VARIABLE = 0x34,
-};
+#include "formats/dwarf/dwarf.h"
 
 typedef struct DwarfDeclarations {
     Program *program;
-    guint first; // of this unit
-    bool has_lines;
 } DwarfDeclarations;
 
-// Adds the entry to the program if it declares something. `file` is the one that it names, or NULL.
-void dwarf_declare(DwarfDeclarations *unit, const DwarfEntry *entry, const ProgramFile *file);
-// With line tables alone a unit names its functions but gives none a line, which is no fault: this
-// drops them.
-void dwarf_end_unit(DwarfDeclarations *unit);
+typedef struct DwarfEntry {
+    struct {
+        uint64_t file;
+    } declared;
+} DwarfEntry;
+
+typedef struct DwarfVisitor {
+    void (*unit)(void *data, bool is_split);
+    void (*entry)(void *data, const DwarfEntry *entry);
+    DwarfFault fault;
+    void *data;
+} DwarfVisitor;
+
+#define dwarf_declare(unit, entry, file) ((void)(file))
+#define dwarf_end_unit(unit) ((void)(unit))
+#define bridge_visit_dwarf_sections(given, count, ...)                                             \
+    g_autoptr(GArray) no_sites = g_array_new(FALSE, FALSE, sizeof(DwarfSite));                     \
+    (void)(__VA_ARGS__);                                                                           \
+    dwarf_read(&(DwarfInput){reader->program, no_sites, .sections = (given),                       \
+                             .section_count = (count), .files = reader->files,                     \
+                             .skip_variables = true})

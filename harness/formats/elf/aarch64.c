@@ -127,6 +127,16 @@ static void decode(Decoding *decoding) {
         name_linked(decoding, is_relative);
 }
 
+static const DwarfRegisters dwarf_registers[] = {
+    {0, "x", 0, 31},
+    {31, "sp", 0, 0},
+    {46, "vg", 0, 0},
+    {48, "p", 0, 16},
+    {64, "v", 0, 32},
+    {96, "z", 0, 32},
+    {0},
+};
+
 static void initialise(void) {
     LLVMInitializeAArch64TargetInfo();
     LLVMInitializeAArch64TargetMC();
@@ -140,5 +150,6 @@ const Machine aarch64_machine = {
     .features = "+all",
     .initialise = initialise,
     .unit = 4,
+    .registers = dwarf_registers,
     .decode = decode,
 };

@@ -214,6 +214,13 @@ static void decode(Decoding *decoding) {
     add_second_half(decoding);
 }
 
+// A vector register has one number for each wave size.
+static const DwarfRegisters dwarf_registers[] = {
+    {1, "exec_lo", 0, 0},  {16, "pc", 0, 0},    {17, "exec", 0, 0},  {32, "s", 0, 64},
+    {512, "vcc_lo", 0, 0}, {768, "vcc", 0, 0},  {1088, "s", 64, 42}, {1536, "v", 0, 512},
+    {2048, "a", 0, 256},   {2560, "v", 0, 256}, {3072, "a", 0, 256}, {0},
+};
+
 static void initialise(void) {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTargetMC();
@@ -227,5 +234,6 @@ const Machine amdgpu_machine = {
     .features = "",
     .initialise = initialise,
     .unit = WORD_BYTES,
+    .registers = dwarf_registers,
     .decode = decode,
 };

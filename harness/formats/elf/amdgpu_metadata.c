@@ -1,78 +1,19 @@
 // What an AMDGPU object says of its kernels: a note in MessagePack.
+#include "bridge/object.h"
 #include "formats/elf/reader.h"
 #include "formats/opencl_type.h"
 
-enum { NOTE_AMDGPU_METADATA = 32, MAX_DEPTH = 16 };
+enum { NOTE_AMDGPU_METADATA = 32 };
 
-typedef struct Packed {
-    const uint8_t *at;
-    const uint8_t *end;
-} Packed;
-
-static bool take_number(Packed *packed, size_t bytes, uint64_t *number) {
-    if (bytes > (size_t)(packed->end - packed->at))
-        return false;
-    *number = 0;
-    for (size_t i = 0; i < bytes; i++)
-        *number = *number << 8 | *packed->at++;
-    return true;
+static void append_bytes(void *data, const char *bytes, size_t size) {
+    g_string_append_len(data, bytes, (gssize)size);
 }
 
-static json_t *unpack(Packed *packed, int depth);
-
-static json_t *unpack_string(Packed *packed, uint64_t length) {
-    if (length > (uint64_t)(packed->end - packed->at))
-        return NULL;
-    packed->at += length;
-    return json_stringn_nocheck((const char *)packed->at - length, length);
-}
-
-static json_t *unpack_array(Packed *packed, uint64_t count, int depth) {
-    g_autoptr(json_t) array = json_array();
-    for (uint64_t i = 0; i < count; i++)
-        if (json_array_append_new(array, unpack(packed, depth + 1)) != 0)
-            return NULL;
-    return g_steal_pointer(&array);
-}
-
-static json_t *unpack_map(Packed *packed, uint64_t count, int depth) {
-    g_autoptr(json_t) map = json_object();
-    for (uint64_t i = 0; i < count; i++) {
-        g_autoptr(json_t) key = unpack(packed, depth + 1);
-        const char *name = json_is_string(key) ? json_string_value(key) : "";
-        if (!key || json_object_set_new_nocheck(map, name, unpack(packed, depth + 1)) != 0)
-            return NULL;
-    }
-    return g_steal_pointer(&map);
-}
-
-// NULL if it is cut short or malformed. Negative and real numbers, which no figure is, become null.
-static json_t *unpack(Packed *packed, int depth) {
-    uint64_t tag = 0;
-    uint64_t number = 0;
-    if (depth > MAX_DEPTH || !take_number(packed, 1, &tag))
-        return NULL;
-    if (tag <= 0x7f)
-        return json_integer((json_int_t)tag);
-    if (tag <= 0x8f)
-        return unpack_map(packed, tag - 0x80, depth);
-    if (tag <= 0x9f)
-        return unpack_array(packed, tag - 0x90, depth);
-    if (tag <= 0xbf)
-        return unpack_string(packed, tag - 0xa0);
-    if (tag == 0xc2 || tag == 0xc3)
-        return json_boolean(tag == 0xc3);
-    if (tag == 0xc0 || tag >= 0xe0)
-        return json_null();
-    if ((tag == 0xca || tag == 0xcb) && take_number(packed, 4U << (tag - 0xca), &number))
-        return json_null();
-    if (tag >= 0xcc && tag <= 0xd3 && take_number(packed, 1U << (tag & 3), &number))
-        return number <= UINT32_MAX ? json_integer((json_int_t)number) : json_null();
-    if (tag >= 0xd9 && tag <= 0xdb && take_number(packed, 1U << (tag - 0xd9), &number))
-        return unpack_string(packed, number);
-    if (tag >= 0xdc && take_number(packed, 2U << (tag & 1), &number))
-        return (tag <= 0xdd ? unpack_array : unpack_map)(packed, number, depth);
-    return NULL;
+static json_t *unpack(const uint8_t *bytes, size_t size) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    return bridge_unpack(bytes, size, (Sink){append_bytes, text})
+               ? json_loadb(text->str, text->len, JSON_ALLOW_NUL, NULL)
+               : NULL;
 }
 
 static bool read_notes(const Section *section, json_t *kernels) {
@@ -87,8 +28,7 @@ static bool read_notes(const Section *section, json_t *kernels) {
         at = start + (note.n_descsz + 3ULL) / 4 * 4;
         if (note.n_type != NOTE_AMDGPU_METADATA)
             continue;
-        Packed packed = {section->data + start, section->data + start + note.n_descsz};
-        g_autoptr(json_t) metadata = unpack(&packed, 0);
+        g_autoptr(json_t) metadata = unpack(section->data + start, note.n_descsz);
         if (!json_is_object(metadata))
             return false;
         json_array_extend(kernels, json_object_get(metadata, "amdhsa.kernels"));
@@ -109,7 +49,8 @@ json_t *amdgpu_metadata(const Object *object, GError **error) {
 }
 
 static int64_t figure(const json_t *value) {
-    return json_is_integer(value) ? json_integer_value(value) : UNKNOWN;
+    const json_int_t number = json_is_integer(value) ? json_integer_value(value) : UNKNOWN;
+    return number >= 0 && number <= UINT32_MAX ? number : UNKNOWN;
 }
 
 static int64_t figure_at(const json_t *object, const char *key) {
@@ -124,6 +65,10 @@ static void read_argument(Kernel *kernel, const json_t *described) {
     const char *kind = json_text_at(described, ".value_kind");
     if (!kind || g_str_has_prefix(kind, "hidden_"))
         return;
+    const int64_t offset = figure_at(described, ".offset");
+    const int64_t size = figure_at(described, ".size");
+    kernel->figures[FIGURE_PARAM_BYTES] =
+        offset == UNKNOWN || size == UNKNOWN ? UNKNOWN : offset + size;
     Argument *argument =
         kernel_add_argument(kernel, json_text_at(described, ".name"), ARGUMENT_IMAGE);
     const char *type = json_text_at(described, ".type_name");
@@ -154,16 +99,23 @@ static void read_kernel(ElfReader *reader, const json_t *described, const char *
     if (symbol && symbol->function)
         symbol_reach(symbol, kernel);
     const json_t *arguments = json_object_get(described, ".args");
+    kernel->hides_arguments = !arguments && figure_at(described, ".kernarg_segment_size") != 0;
+    kernel->figures[FIGURE_PARAM_BYTES] = kernel->hides_arguments ? UNKNOWN : 0;
     for (size_t i = 0; i < json_array_size(arguments); i++)
         read_argument(kernel, json_array_get(arguments, i));
     for (size_t i = 0; i < G_N_ELEMENTS(kernel->cube_dim); i++)
         kernel->cube_dim[i] =
             figure(json_array_get(json_object_get(described, ".reqd_workgroup_size"), i));
+    kernel->max_units = figure_at(described, ".max_flat_workgroup_size");
+    kernel->bound_name = "max_flat_workgroup_size";
     kernel->plane = figure_at(described, ".wavefront_size");
     kernel->figures[FIGURE_SHARED_BYTES] = figure_at(described, ".group_segment_fixed_size");
     kernel->figures[FIGURE_VGPRS] = figure_at(described, ".vgpr_count");
     kernel->figures[FIGURE_SGPRS] = figure_at(described, ".sgpr_count");
-    kernel->figures[FIGURE_SCRATCH] = figure_at(described, ".private_segment_fixed_size");
+    kernel->figures[FIGURE_SCRATCH] =
+        json_is_true(json_object_get(described, ".uses_dynamic_stack"))
+            ? UNLIMITED
+            : figure_at(described, ".private_segment_fixed_size");
     const int64_t vector_spills = figure_at(described, ".vgpr_spill_count");
     const int64_t scalar_spills = figure_at(described, ".sgpr_spill_count");
     if (vector_spills != UNKNOWN && scalar_spills != UNKNOWN)

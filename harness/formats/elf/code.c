@@ -6,7 +6,7 @@
 enum { MAX_TEXT = 512 };
 
 typedef struct Jump {
-    guint slot;
+    guint site;
     Location target;
 } Jump;
 
@@ -71,25 +71,24 @@ static void add_instruction(Decoding *decoding, const Section *section) {
         .ops = decoding->ops,
     };
     GArray *instructions = decoding->owner->function->instructions;
-    const Slot slot = {.location = decoding->start,
-                       .owner = decoding->owner,
-                       .index = instructions->len,
-                       .uses_frame = decoding->uses_frame};
+    const DwarfSite site = {decoding->start, decoding->owner->function, instructions->len};
+    if (decoding->uses_frame)
+        g_array_append_val(reader->frame_users, site);
     decoding->owner->calls_unknown |= (decoding->ops & OP_CALL) && !target;
     decoding->owner->instructions++;
-    g_array_append_val(reader->slots, slot);
+    g_array_append_val(reader->sites, site);
     g_array_append_val(instructions, instruction);
 }
 
-// The slot of the instruction that holds the location.
-static const Slot *slot_holding(const ElfReader *reader, Location location) {
-    const guint after = locations_search(reader->slots, offsetof(Slot, location), location + 1);
-    return &g_array_index(reader->slots, Slot, after - 1);
+// The site of the instruction that holds the location.
+static const DwarfSite *site_holding(const ElfReader *reader, Location location) {
+    const guint after = locations_search(reader->sites, offsetof(DwarfSite, address), location + 1);
+    return &g_array_index(reader->sites, DwarfSite, after - 1);
 }
 
 static void name_labels(const ElfReader *reader, const Function *function, const GArray *jumps) {
     for (guint i = 0; i < jumps->len; i++)
-        slot_instruction(slot_holding(reader, g_array_index(jumps, Jump, i).target))->label = "";
+        site_instruction(site_holding(reader, g_array_index(jumps, Jump, i).target))->label = "";
     guint count = 0;
     for (guint i = 0; jumps->len > 0 && i < function->instructions->len; i++) {
         Instruction *instruction = &g_array_index(function->instructions, Instruction, i);
@@ -98,15 +97,15 @@ static void name_labels(const ElfReader *reader, const Function *function, const
     }
     for (guint i = 0; i < jumps->len; i++) {
         const Jump *jump = &g_array_index(jumps, Jump, i);
-        const Slot *target = slot_holding(reader, jump->target);
-        const char *label = slot_instruction(target)->label;
+        const DwarfSite *target = site_holding(reader, jump->target);
+        const char *label = site_instruction(target)->label;
         Instruction *instruction =
-            slot_instruction(&g_array_index(reader->slots, Slot, jump->slot));
+            site_instruction(&g_array_index(reader->sites, DwarfSite, jump->site));
         const char *mark = strchr(instruction->text, LABEL_MARK);
         instruction->text =
             program_printf(reader->program, "%.*s%.*s%s%s", (int)(mark - instruction->text),
                            instruction->text, (int)strlen(label) - 1, label,
-                           target->location == jump->target ? "" : "+inside", mark + 1);
+                           target->address == jump->target ? "" : "+inside", mark + 1);
     }
 }
 
@@ -139,7 +138,7 @@ static void read_function(ElfReader *reader, const Section *section, const char 
         if (!decode_next(&decoding, section) && !reader->program->unvalidated)
             reader->program->unvalidated = program_printf(
                 reader->program, "LLVM cannot disassemble some bytes of %s, shown as .byte", name);
-        const Jump jump = {reader->slots->len, decoding.jump};
+        const Jump jump = {reader->sites->len, decoding.jump};
         if (jump.target != 0)
             g_array_append_val(jumps, jump);
         add_instruction(&decoding, section);

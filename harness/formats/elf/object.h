@@ -67,6 +67,11 @@ static inline bool section_is_code(const Section *section) {
     return section && section->data && (section->header.sh_flags & SHF_EXECINSTR);
 }
 
+static inline bool section_is_debug(const Section *section) {
+    return g_str_has_prefix(section->name, ".debug_") ||
+           g_str_has_prefix(section->name, ".zdebug_");
+}
+
 static inline Location section_end(const Section *section) {
     return section->start + section->header.sh_size;
 }

@@ -1,6 +1,6 @@
 #include "formats/elf/reader.h"
 
-#include "bridge/dwarf.h"
+#include "bridge/object.h"
 #include "formats/format.h"
 
 static const Machine *const machines[] = {&amdgpu_machine, &x86_machine, &aarch64_machine};
@@ -61,9 +61,12 @@ static void read_cpu_kernels(ElfReader *reader) {
     for (guint i = 0; i < reader->object->symbols->len; i++) {
         const ElfSymbol *named = &g_array_index(reader->object->symbols, ElfSymbol, i);
         Symbol *symbol = g_hash_table_lookup(reader->symbols, named->name);
-        if (symbol && symbol->function && named->is_exported &&
-            !g_str_has_prefix(named->name, KERNEL_BODY_PREFIX))
-            symbol_reach(symbol, kernels_add_symbol(reader->program->kernels, named->name));
+        if (!symbol || !symbol->function || !named->is_exported ||
+            g_str_has_prefix(named->name, KERNEL_BODY_PREFIX))
+            continue;
+        Kernel *kernel = kernels_add_symbol(reader->program->kernels, named->name);
+        kernel->hides_arguments = true;
+        symbol_reach(symbol, kernel);
     }
 }
 
@@ -76,15 +79,16 @@ static Program *elf_read(const Artifact *artifact, GError **error) {
     g_autoptr(Program) program = program_new(machine->description);
     g_autoptr(GHashTable) symbols = symbols_new();
     g_autoptr(GHashTable) stubs = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(Slot));
-    ElfReader reader = {object, machine, NULL, program, symbols, stubs, slots};
+    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(DwarfSite));
+    g_autoptr(GArray) frame_users = g_array_new(FALSE, FALSE, sizeof(DwarfSite));
+    ElfReader reader = {object, machine, NULL, program, symbols, stubs, sites, frame_users};
     if (!open_disassembler(&reader, amdgpu_plane(metadata), error))
         return NULL;
-    program->has_inline_chains = program->has_offsets = true;
+    program->has_offsets = true;
 
     elf_read_code(&reader);
     elf_read_data(&reader);
-    elf_read_debug_info(&reader, !artifact->skip_validation);
+    elf_read_debug_info(&reader, artifact);
     if (machine == &amdgpu_machine)
         amdgpu_read_kernels(&reader, metadata);
     else

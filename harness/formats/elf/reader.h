@@ -4,25 +4,12 @@
 #include <llvm-c/Disassembler.h>
 
 #include "base/json.h"
+#include "formats/dwarf/dwarf.h"
 #include "formats/elf/object.h"
+#include "formats/format.h"
 #include "formats/symbols.h"
 
 typedef struct Machine Machine;
-
-// Where one instruction is, and what the debug info says of it.
-typedef struct Slot {
-    Location location;
-    const Symbol *owner;
-    guint index;     // among the owner's instructions
-    bool uses_frame; // it moves a value to or from the stack, or takes a parameter
-    bool in_prologue;
-    const void *scope; // for elf_read_debug_info
-    Frame place;       // likewise
-} Slot;
-
-static inline Instruction *slot_instruction(const Slot *slot) {
-    return &g_array_index(slot->owner->function->instructions, Instruction, slot->index);
-}
 
 typedef struct ElfReader {
     const Object *object;
@@ -30,8 +17,9 @@ typedef struct ElfReader {
     LLVMDisasmContextRef disassembler;
     Program *program;
     GHashTable *symbols;
-    GHashTable *stubs; // from the location of a linker's stub to the name that it calls
-    GArray *slots;     // of Slot, by location
+    GHashTable *stubs;   // from the location of a linker's stub to the name that it calls
+    GArray *sites;       // of DwarfSite, by location
+    GArray *frame_users; // the sites that move a value to or from the stack, or take a parameter
 } ElfReader;
 
 enum {
@@ -76,13 +64,22 @@ void decoding_name_relocation(Decoding *decoding, size_t at, size_t length, int6
 // Where the last operand starts; the text's length if there is none.
 size_t decoding_last_operand(const Decoding *decoding);
 
+// The names of a run of DWARF's register numbers: `name` alone, or with a count from `first`.
+typedef struct DwarfRegisters {
+    uint32_t number;
+    const char *name;
+    uint32_t first;
+    uint32_t count;
+} DwarfRegisters;
+
 struct Machine {
     uint16_t number; // e_machine
     const char *description;
     const char *triple;
     const char *features;
     void (*initialise)(void);
-    uint32_t unit; // the size of the shortest instruction
+    uint32_t unit;                   // the size of the shortest instruction
+    const DwarfRegisters *registers; // up to one with no name
     // Gives the instruction its ops, and puts names in place of its addresses.
     void (*decode)(Decoding *decoding);
 };
@@ -91,7 +88,7 @@ extern const Machine amdgpu_machine;
 extern const Machine x86_machine;
 extern const Machine aarch64_machine;
 
-// Adds the functions and their slots.
+// Adds the functions and their sites.
 void elf_read_code(ElfReader *reader);
 // Puts the constants and variables in the preamble.
 void elf_read_data(ElfReader *reader);
@@ -101,8 +98,8 @@ Symbol *elf_append_location(const ElfReader *reader, Location location, const ch
                             GString *out);
 Symbol *elf_append_relocation(const ElfReader *reader, const Relocation *relocation, int64_t bias,
                               const char *suffix, GString *out);
-// Gives the instructions their frames, and adds the files and declarations.
-void elf_read_debug_info(ElfReader *elf, bool verify);
+// Gives the instructions their frames, and reads the rest of the DWARF.
+void elf_read_debug_info(ElfReader *reader, const Artifact *artifact);
 
 // The array "amdhsa.kernels" of the object's notes, empty if it has none.
 json_t *amdgpu_metadata(const Object *object, GError **error);

@@ -153,6 +153,26 @@ static void decode(Decoding *decoding) {
         decoding->referenced = NULL;
 }
 
+static const DwarfRegisters dwarf_registers[] = {
+    {0, "rax", 0, 0},
+    {1, "rdx", 0, 0},
+    {2, "rcx", 0, 0},
+    {3, "rbx", 0, 0},
+    {4, "rsi", 0, 0},
+    {5, "rdi", 0, 0},
+    {6, "rbp", 0, 0},
+    {7, "rsp", 0, 0},
+    {8, "r", 8, 8},
+    {16, "rip", 0, 0},
+    {17, "xmm", 0, 16},
+    {33, "st", 0, 8},
+    {41, "mm", 0, 8},
+    {67, "xmm", 16, 16},
+    {118, "k", 0, 8},
+    {130, "r", 16, 16},
+    {0},
+};
+
 static void initialise(void) {
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86TargetMC();
@@ -166,5 +186,6 @@ const Machine x86_machine = {
     .features = "",
     .initialise = initialise,
     .unit = 1,
+    .registers = dwarf_registers,
     .decode = decode,
 };
