@@ -71,6 +71,8 @@ static void read_argument(Kernel *kernel, const json_t *described) {
         offset == UNKNOWN || size == UNKNOWN ? UNKNOWN : offset + size;
     Argument *argument =
         kernel_add_argument(kernel, json_text_at(described, ".name"), ARGUMENT_IMAGE);
+    argument->offset = offset;
+    argument->bytes = size;
     const char *type = json_text_at(described, ".type_name");
     if (type)
         argument_set_opencl_type(argument, type);
@@ -106,6 +108,7 @@ static void read_kernel(ElfReader *reader, const json_t *described, const char *
     for (size_t i = 0; i < G_N_ELEMENTS(kernel->cube_dim); i++)
         kernel->cube_dim[i] =
             figure(json_array_get(json_object_get(described, ".reqd_workgroup_size"), i));
+    kernel->api = API_HIP;
     kernel->max_units = figure_at(described, ".max_flat_workgroup_size");
     kernel->bound_name = "max_flat_workgroup_size";
     kernel->plane = figure_at(described, ".wavefront_size");
