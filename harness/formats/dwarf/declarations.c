@@ -25,8 +25,10 @@ static bool declare(DwarfReader *reader, Die die) {
                                          place.file, place.line, place.column};
         g_array_append_val(reader->program->declarations, declaration);
     }
-    return kind != DECLARATION_FUNCTION || die_has(die, DW_AT_decl_file) ||
-           die_has(die, DW_AT_decl_line);
+    // The prototype of a function that is called has a line even then.
+    return kind != DECLARATION_FUNCTION ||
+           (!die_has(die, DW_AT_declaration) &&
+            (die_has(die, DW_AT_decl_file) || die_has(die, DW_AT_decl_line)));
 }
 
 bool dwarf_read_declarations(DwarfReader *reader, Die unit) {
