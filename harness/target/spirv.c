@@ -38,13 +38,13 @@ static const char *const *arches(void) {
     return names;
 }
 
-static const char *arch_of_module(const char *triple, G_GNUC_UNUSED const char *cpu) {
+static const char *arch_of_module(const char *triple, const char *cpu) {
     if (!g_str_has_prefix(triple, "spir"))
         return NULL;
     for (const char *const *arch = arches(); *arch; arch++)
         if (strstr(triple, *arch))
             return *arch;
-    return spirv_target.default_arch;
+    return g_strcmp0(cpu, "1.6") == 0 ? "vulkan1.3" : spirv_target.default_arch;
 }
 
 static uint32_t default_plane(G_GNUC_UNUSED const char *arch) {

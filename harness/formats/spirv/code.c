@@ -115,6 +115,14 @@ void spirv_code_append_line(const SpirvCode *code, GString *out, const SpirvReco
     }
 }
 
+void spirv_code_append_name(const SpirvCode *code, GString *out, const SpirvRecord *value) {
+    const char *line = code->disassembly->lines[value->index];
+    if (code->shown[value->index])
+        spirv_names_append_id(code->names, out, value->result);
+    else
+        g_string_append_len(out, line, (gssize)strcspn(line, " "));
+}
+
 static Section section_of(const SpirvRecord *record) {
     if (record->opcode == SpvOpCapability)
         return SECTION_CAPABILITIES;

@@ -16,3 +16,7 @@ void spirv_code_append_preamble(const SpirvCode *code, GString *out);
 
 // Appends the line of a record in a function, with its decorations: "… ; NoContraction".
 void spirv_code_append_line(const SpirvCode *code, GString *out, const SpirvRecord *record);
+
+// Appends the name that `code` has for a value: "%FMul2". One that no code uses is named by its
+// kind.
+void spirv_code_append_name(const SpirvCode *code, GString *out, const SpirvRecord *value);

@@ -1,5 +1,7 @@
 #include "formats/spirv/debug.h"
 
+#include "formats/spirv/debug_facts.h"
+
 // The words of a debug instruction's operands.
 enum {
     FIRST = SPIRV_EXT_OPERANDS,
@@ -74,8 +76,7 @@ static Meaning *meaning_at(const SpirvDebugReader *reader, const SpirvRecord *re
 
 static const char *string_at(const SpirvDebugReader *reader, const SpirvRecord *record,
                              uint32_t word) {
-    const SpirvRecord *string = spirv_operand(reader->module, record, word);
-    return string->opcode == SpvOpString ? spirv_string(string, 2) : "";
+    return spirv_debug_string(reader->module, record, word);
 }
 
 // The file that an OpString names, or NULL.
@@ -100,15 +101,24 @@ static void continue_file(SpirvDebugReader *reader, const char *text) {
         g_string_append(reader->text, text);
 }
 
+// glslang marks nothing as artificial: not its built-ins, nor the "@data" of an HLSL buffer.
+bool spirv_debug_is_artificial(const char *name, uint32_t flags) {
+    return !*name || *name == '@' || *name == '$' || g_str_has_prefix(name, "gl_") ||
+           (flags & NonSemanticShaderDebugInfo100FlagArtificial);
+}
+
+const ProgramFile *spirv_debug_reader_file(const SpirvDebugReader *reader,
+                                           const SpirvRecord *record) {
+    return reader->meanings[record->index].file;
+}
+
 static void declare(SpirvDebugReader *reader, const SpirvRecord *record, DeclarationKind kind,
                     uint32_t flags_word) {
     const char *name = string_at(reader, record, FIRST);
     const uint32_t flags = spirv_debug_number(reader->module, record, flags_word);
     if (kind == DECLARATION_FUNCTION)
         name = reader->meanings[record->index].function;
-    // glslang marks nothing as artificial: not its built-ins, nor the "@data" of an HLSL buffer.
-    if (!*name || *name == '@' || *name == '$' || g_str_has_prefix(name, "gl_") ||
-        (flags & NonSemanticShaderDebugInfo100FlagArtificial))
+    if (spirv_debug_is_artificial(name, flags))
         return;
     const Declaration declaration = {
         .kind = kind,
@@ -209,34 +219,8 @@ static void take_debug(SpirvDebugReader *reader, const SpirvRecord *record) {
     }
 }
 
-static bool ends_block(uint32_t opcode) {
-    return (opcode >= SpvOpBranch && opcode <= SpvOpUnreachable) || opcode == SpvOpFunctionEnd ||
-           opcode == SpvOpTerminateInvocation || opcode == SpvOpIgnoreIntersectionKHR ||
-           opcode == SpvOpTerminateRayKHR || opcode == SpvOpEmitMeshTasksEXT;
-}
-
-// Names, and an OpSource that has only the language, are in every module: they are no debug data.
-static void note_debug_data(Program *program, const SpirvRecord *record) {
-    const char *sign = NULL;
-    if (record->role == SPIRV_DEBUG_SHADER) {
-        sign = "NonSemantic.Shader.DebugInfo";
-        program->description = "SPIR-V with NonSemantic debug info";
-    } else if (record->role == SPIRV_DEBUG_OPENCL) {
-        sign = "OpenCL.DebugInfo.100";
-        program->description = "SPIR-V with OpenCL debug info";
-    } else if (record->opcode == SpvOpLine) {
-        sign = "OpLine";
-        if (g_str_equal(program->description, "SPIR-V"))
-            program->description = "SPIR-V with OpLine";
-    } else if (record->opcode == SpvOpSource && record->count > 3) {
-        sign = record->count > 4 ? "OpSource with the source text" : "OpSource with a file";
-    }
-    if (!program->debug_data)
-        program->debug_data = sign;
-}
-
 void spirv_debug_reader_take(SpirvDebugReader *reader, const SpirvRecord *record) {
-    note_debug_data(reader->program, record);
+    spirv_note_debug_facts(reader->program, reader->module, record);
     if (spirv_debug_opcode(record) >= 0)
         take_debug(reader, record);
     else if (record->opcode == SpvOpSource)
@@ -247,7 +231,7 @@ void spirv_debug_reader_take(SpirvDebugReader *reader, const SpirvRecord *record
         set_place(reader, record, reader->scope);
     else if (record->opcode == SpvOpNoLine)
         end_line(reader, record);
-    else if (ends_block(record->opcode))
+    else if (spirv_ends_block(record))
         set_place(reader, NULL, NULL);
     if (record->index + 1 == reader->module->count)
         close_file(reader);
@@ -266,6 +250,8 @@ const Frame *spirv_debug_reader_frame(SpirvDebugReader *reader, const char *func
         frame.file = meaning_at(reader, line, FIRST)->file;
         frame.line = spirv_debug_number(reader->module, line, FIRST + 1);
         frame.column = spirv_debug_number(reader->module, line, FIRST + 3);
+        frame.end_line = spirv_debug_number(reader->module, line, FIRST + 2);
+        frame.end_column = spirv_debug_number(reader->module, line, FIRST + 4);
     }
     if (reader->scope) {
         const Meaning *scope = meaning_at(reader, reader->scope, FIRST);

@@ -15,3 +15,10 @@ void spirv_debug_reader_take(SpirvDebugReader *reader, const SpirvRecord *record
 
 // The place of the record that comes next, which is in `function`; or NULL.
 const Frame *spirv_debug_reader_frame(SpirvDebugReader *reader, const char *function);
+
+// The file of a DebugSource, a function or a block that it has taken; or NULL.
+const ProgramFile *spirv_debug_reader_file(const SpirvDebugReader *reader,
+                                           const SpirvRecord *record);
+
+// Whether the compiler made up the thing that has this name and these flags.
+bool spirv_debug_is_artificial(const char *name, uint32_t flags);

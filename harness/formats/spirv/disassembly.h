@@ -21,6 +21,13 @@ static inline bool spirv_is_unknown(const SpirvDisassembly *disassembly,
     return *line && g_ascii_isdigit(line[strnlen(line, strlen("Op"))]);
 }
 
+// The number of an OpConstant or an OpSpecConstant, as the disassembler writes it.
+static inline const char *spirv_literal(const SpirvDisassembly *disassembly,
+                                        const SpirvRecord *constant) {
+    const char *space = strrchr(disassembly->lines[constant->index], ' ');
+    return space ? space + 1 : "";
+}
+
 // Finds the next id in a line, outside its strings. Returns where its "%" is, or NULL, and leaves
 // `*rest` after it.
 const char *spirv_next_id(const char **rest, uint32_t *id);

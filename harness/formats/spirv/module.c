@@ -33,7 +33,7 @@ static uint64_t decoration_key(uint32_t id, uint32_t member, uint32_t decoration
            (decoration & SPIRV_MEMBER_NAME);
 }
 
-static guint hash_key(const void *key) {
+guint spirv_hash_key(const void *key) {
     return (guint)(*(const uint64_t *)key * 0x9E3779B97F4A7C15U >> 32);
 }
 
@@ -41,6 +41,20 @@ const SpirvRecord *spirv_decoration(const SpirvModule *module, uint32_t id, uint
                                     uint32_t decoration) {
     const uint64_t key = decoration_key(id, member, decoration);
     return g_hash_table_lookup(module->decorations, &key);
+}
+
+bool spirv_has_body(const SpirvRecord *function) {
+    for (const SpirvRecord *record = function; record->function == function; record++)
+        if (record->opcode == SpvOpLabel)
+            return true;
+    return false;
+}
+
+bool spirv_ends_block(const SpirvRecord *record) {
+    const uint32_t opcode = record->opcode;
+    return (opcode >= SpvOpBranch && opcode <= SpvOpUnreachable) || opcode == SpvOpFunctionEnd ||
+           opcode == SpvOpTerminateInvocation || opcode == SpvOpIgnoreIntersectionKHR ||
+           opcode == SpvOpTerminateRayKHR || opcode == SpvOpEmitMeshTasksEXT;
 }
 
 int spirv_debug_opcode(const SpirvRecord *record) {
@@ -53,6 +67,12 @@ uint32_t spirv_debug_number(const SpirvModule *module, const SpirvRecord *record
         return spirv_word(record, index);
     const SpirvRecord *constant = spirv_operand(module, record, index);
     return constant->opcode == SpvOpConstant ? spirv_word(constant, 3) : 0;
+}
+
+const char *spirv_debug_string(const SpirvModule *module, const SpirvRecord *record,
+                               uint32_t index) {
+    const SpirvRecord *string = spirv_operand(module, record, index);
+    return string->opcode == SpvOpString ? spirv_string(string, 2) : "";
 }
 
 // What glslang, DXC and clang put before the name.
@@ -180,6 +200,7 @@ static bool split_records(SpirvModule *module, GError **error) {
             function = record;
         record->function = function;
         record->role = role_of(module, record);
+        module->has_debug_instructions |= spirv_debug_opcode(record) >= 0;
         find_result(module, record);
         if (record->opcode == SpvOpFunctionEnd)
             function = NULL;
@@ -262,7 +283,7 @@ static bool read_header(SpirvModule *module, GBytes *bytes, GError **error) {
 
 SpirvModule *spirv_module_parse(GBytes *bytes, GError **error) {
     g_autoptr(SpirvModule) module = g_new0(SpirvModule, 1);
-    module->decorations = g_hash_table_new(hash_key, g_int64_equal);
+    module->decorations = g_hash_table_new(spirv_hash_key, g_int64_equal);
     if (!read_header(module, bytes, error) || !count_records(module, error) ||
         !split_records(module, error) || !check_whole(module, error))
         return NULL;

@@ -48,6 +48,7 @@ typedef struct SpirvModule {
     uint32_t *definitions; // by id, one more than the index of its record
     GHashTable *decorations;
     bool is_kernel; // it has OpenCL's Kernel capability
+    bool has_debug_instructions;
 } SpirvModule;
 
 // A module that is cut, or is not a list of instructions, is ERROR_INPUT.
@@ -79,15 +80,28 @@ const SpirvRecord *spirv_definition(const SpirvModule *module, uint32_t id);
 const SpirvRecord *spirv_operand(const SpirvModule *module, const SpirvRecord *record,
                                  uint32_t index);
 
+// For a table whose keys are two numbers in a uint64_t.
+guint spirv_hash_key(const void *key);
+
 // The record that decorates an id, or one member of it; else NULL.
 const SpirvRecord *spirv_decoration(const SpirvModule *module, uint32_t id, uint32_t member,
                                     uint32_t decoration);
+
+// Whether an OpFunction has blocks, and is no mere declaration.
+bool spirv_has_body(const SpirvRecord *function);
+
+// Whether it is a block's last instruction, or a function's end.
+bool spirv_ends_block(const SpirvRecord *record);
 
 // The number of a debug instruction, such as SPIRV_DEBUG(Line); for any other record, -1.
 int spirv_debug_opcode(const SpirvRecord *record);
 
 // A number that a debug instruction has at that word; 0 if it is not a constant.
 uint32_t spirv_debug_number(const SpirvModule *module, const SpirvRecord *record, uint32_t index);
+
+// The OpString that a debug instruction names at that word, or "".
+const char *spirv_debug_string(const SpirvModule *module, const SpirvRecord *record,
+                               uint32_t index);
 
 // A function's name as the source has it, from one such as "triple(u1;", "@main" or "_Z6triplei".
 char *spirv_source_name(const char *name);

@@ -14,7 +14,7 @@ struct SpirvNames {
     GString *scratch;
 };
 
-static void append_id(const SpirvNames *names, GString *out, uint32_t id) {
+void spirv_names_append_id(const SpirvNames *names, GString *out, uint32_t id) {
     const SpirvRecord *record = spirv_definition(names->module, id);
     if (record->opcode == SpvOpString) {
         // Such as printf's format, which is part of the code.
@@ -30,14 +30,14 @@ void spirv_names_append(const SpirvNames *names, GString *out, const char *text)
     uint32_t id = 0;
     for (const char *from = text, *found; (found = spirv_next_id(&text, &id)); from = text) {
         g_string_append_len(out, from, found - from);
-        append_id(names, out, id);
+        spirv_names_append_id(names, out, id);
     }
     g_string_append(out, text);
 }
 
 void spirv_names_append_record(const SpirvNames *names, GString *out, const SpirvRecord *record) {
     if (record->result != 0) {
-        append_id(names, out, record->result);
+        spirv_names_append_id(names, out, record->result);
         g_string_append(out, " = ");
     }
     spirv_names_append(names, out, names->disassembly->lines[record->index]);

@@ -13,6 +13,8 @@ SpirvNames *spirv_names_new(const SpirvModule *module, const SpirvDisassembly *d
 void spirv_names_free(SpirvNames *names);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpirvNames, spirv_names_free)
 
+void spirv_names_append_id(const SpirvNames *names, GString *out, uint32_t id);
+
 // Appends part of a line of the disassembly, with names for its ids.
 void spirv_names_append(const SpirvNames *names, GString *out, const char *text);
 

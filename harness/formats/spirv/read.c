@@ -7,6 +7,7 @@
 #include "formats/spirv/ops.h"
 #include "formats/spirv/reflect.h"
 #include "formats/spirv/validate.h"
+#include "formats/spirv/variables.h"
 
 typedef struct Reader {
     const SpirvModule *module;
@@ -52,10 +53,9 @@ static void start_function(Reader *reader, const SpirvRecord *function) {
     const char *name = source_name(reader, function);
     GString *heading = g_string_truncate(reader->text, 0);
     spirv_code_append_line(reader->code, heading, function);
-    bool has_body = false;
+    const bool has_body = spirv_has_body(function);
     reader->in_wrapper = false;
     for (const SpirvRecord *record = function; record->function == function; record++) {
-        has_body |= record->opcode == SpvOpLabel;
         if (record->opcode == SpvOpFunctionParameter)
             spirv_code_append_line(reader->code, g_string_append_c(heading, '\n'), record);
         if (record->opcode == SpvOpFunctionCall) {
@@ -89,7 +89,8 @@ static void validate(Program *program, const SpirvModule *module, const Artifact
         module, (SpirvQuestion){.environment = artifact->environment,
                                 .uses_installed_tools = artifact->uses_installed_tools});
     program->invalid = program_string(program, verdict.invalid);
-    program->unvalidated = program_string(program, verdict.unvalidated);
+    if (verdict.unvalidated)
+        program->unvalidated = program_string(program, verdict.unvalidated);
     program->validator = program_string(program, verdict.validator);
 }
 
@@ -108,6 +109,8 @@ static Program *spirv_read(const Artifact *artifact, GError **error) {
     g_autoptr(GString) text = g_string_new(NULL);
     spirv_code_append_preamble(code, program->preamble);
     read_records(&(Reader){module, disassembly, code, debug, program, .text = text});
+    if (!artifact->skip_variables && module->has_debug_instructions)
+        spirv_read_variables(module, disassembly, code, debug, program);
     spirv_reflect(module, disassembly, program->kernels);
     if (!artifact->skip_validation)
         validate(program, module, artifact);

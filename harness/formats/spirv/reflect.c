@@ -164,9 +164,7 @@ static void add_parameter(const Reflector *reflector, Kernel *kernel,
 // to name to `pending`.
 static void visit_function(const Reflector *reflector, Kernel *kernel, const SpirvRecord *function,
                            GPtrArray *pending) {
-    bool has_body = false;
     for (const SpirvRecord *record = function; record->function == function; record++) {
-        has_body |= record->opcode == SpvOpLabel;
         kernel->figures[FIGURE_INSTRUCTIONS] += spirv_is_instruction(record);
         const char *rest = reflector->disassembly->lines[record->index];
         for (uint32_t id = 0; spirv_next_id(&rest, &id);) {
@@ -176,7 +174,7 @@ static void visit_function(const Reflector *reflector, Kernel *kernel, const Spi
             reflector->last_user[used->index] = kernel;
         }
     }
-    if (!has_body)
+    if (!spirv_has_body(function))
         g_ptr_array_add(kernel->imports,
                         spirv_source_name(spirv_function_name(reflector->module, function)));
 }
