@@ -12,6 +12,8 @@ struct SpirvNames {
     GHashTable *local;
     GHashTable *counts; // opcode -> how many values of the function are named after it
     GString *scratch;
+    GString *proposed;
+    bool *reached; // by record index
 };
 
 void spirv_names_append_id(const SpirvNames *names, GString *out, uint32_t id) {
@@ -111,6 +113,11 @@ static bool takes_source_name(const SpirvRecord *record) {
            (!record->function && !structural_prefix(record));
 }
 
+// For a block with no instance name. May be NULL.
+static const char *block_name(const SpirvModule *module, const SpirvRecord *variable) {
+    return spirv_operand(module, spirv_operand(module, variable, 1), 3)->name;
+}
+
 static void propose_name(SpirvNames *names, const SpirvRecord *record, GString *name) {
     g_string_truncate(name, 0);
     if (record->opcode == SpvOpFunction) {
@@ -119,9 +126,7 @@ static void propose_name(SpirvNames *names, const SpirvRecord *record, GString *
     } else if (record->name && takes_source_name(record)) {
         append_as_word(name, record->name);
     } else if (record->opcode == SpvOpVariable && !record->function) {
-        // A block with no instance name.
-        const SpirvRecord *pointer = spirv_operand(names->module, record, 1);
-        const char *block = spirv_operand(names->module, pointer, 3)->name;
+        const char *block = block_name(names->module, record);
         if (block)
             append_as_word(g_string_append_c(name, '_'), block);
     } else if (!record->function) {
@@ -149,8 +154,10 @@ static bool is_taken(const SpirvNames *names, const char *name) {
     return g_hash_table_contains(names->local, name) || g_hash_table_contains(names->global, name);
 }
 
-static void give_name(SpirvNames *names, const SpirvRecord *record, GHashTable *scope,
-                      GString *name) {
+static void give_name(SpirvNames *names, const SpirvRecord *record, GHashTable *scope) {
+    if (names->names[record->index] || record->result == 0)
+        return;
+    GString *name = names->proposed;
     propose_name(names, record, name);
     char *stem = g_string_chunk_insert(names->strings, name->str);
     char *unique = stem;
@@ -166,6 +173,85 @@ static void give_name(SpirvNames *names, const SpirvRecord *record, GHashTable *
     names->names[record->index] = unique;
 }
 
+typedef struct Visit {
+    const SpirvRecord *record;
+    const char *rest; // of its line
+} Visit;
+
+// Names the globals that a record uses, each after those that it is made of. A struct comes first,
+// since its members may point to it.
+static void name_globals_of(SpirvNames *names, const SpirvRecord *root, GArray *stack) {
+    g_array_append_val(stack, ((Visit){root, names->disassembly->lines[root->index]}));
+    names->reached[root->index] = true;
+    while (stack->len > 0) {
+        Visit *top = &g_array_index(stack, Visit, stack->len - 1);
+        uint32_t id = 0;
+        const bool is_done = !spirv_next_id(&top->rest, &id);
+        if (!top->record->function && (is_done || top->record->opcode == SpvOpTypeStruct))
+            give_name(names, top->record, names->global);
+        const SpirvRecord *used = spirv_definition(names->module, id);
+        if (is_done) {
+            g_array_set_size(stack, stack->len - 1);
+        } else if (!used->function && used->role == SPIRV_CODE && !names->reached[used->index]) {
+            names->reached[used->index] = true;
+            g_array_append_val(stack, ((Visit){used, names->disassembly->lines[used->index]}));
+        }
+    }
+}
+
+static const char *sorting_name(const SpirvModule *module, const SpirvRecord *record) {
+    if (record->name || record->opcode != SpvOpVariable)
+        return record->name;
+    return block_name(module, record);
+}
+
+// Variables first, so that types are reached through them.
+static int compare_unused(const void *left_data, const void *right_data, void *module) {
+    const SpirvRecord *left = *(const SpirvRecord *const *)left_data;
+    const SpirvRecord *right = *(const SpirvRecord *const *)right_data;
+    if (left->opcode != right->opcode)
+        return (int)right->opcode - (int)left->opcode;
+    return g_strcmp0(sorting_name(module, left), sorting_name(module, right));
+}
+
+// In the order of first use, since debug info changes the order in which they are declared.
+static void name_globals(SpirvNames *names, const bool *shown) {
+    const SpirvModule *module = names->module;
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Visit));
+    g_autoptr(GPtrArray) unused = g_ptr_array_new();
+    for (uint32_t i = 0; i < module->count; i++)
+        if (shown[i] && module->records[i].function && module->records[i].opcode != SpvOpVariable)
+            name_globals_of(names, &module->records[i], stack);
+    for (uint32_t i = 0; i < module->count; i++)
+        if (shown[i] && !names->reached[i] && module->records[i].result != 0)
+            g_ptr_array_add(unused, &module->records[i]);
+    g_ptr_array_sort_with_data(unused, compare_unused, (void *)module);
+    for (guint i = 0; i < unused->len; i++)
+        name_globals_of(names, unused->pdata[i], stack);
+    for (uint32_t i = 0; i < module->count; i++)
+        if (module->records[i].opcode == SpvOpFunction)
+            give_name(names, &module->records[i], names->global);
+}
+
+// Its variables are named in the order of first use too.
+static void name_locals(SpirvNames *names, const SpirvRecord *function, const bool *shown) {
+    g_hash_table_remove_all(names->local);
+    g_hash_table_remove_all(names->counts);
+    for (const SpirvRecord *record = function; record->function == function; record++) {
+        const char *rest = names->disassembly->lines[record->index];
+        for (uint32_t id = 0; spirv_next_id(&rest, &id);) {
+            const SpirvRecord *used = spirv_definition(names->module, id);
+            if (used->opcode == SpvOpVariable && used->function == function)
+                give_name(names, used, names->local);
+        }
+        if (shown[record->index] && record->opcode != SpvOpVariable)
+            give_name(names, record, names->local);
+    }
+    for (const SpirvRecord *record = function; record->function == function; record++)
+        if (record->opcode == SpvOpVariable)
+            give_name(names, record, names->local);
+}
+
 SpirvNames *spirv_names_new(const SpirvModule *module, const SpirvDisassembly *disassembly,
                             const bool *shown) {
     enum { CHUNK_BYTES = 4096 };
@@ -179,27 +265,20 @@ SpirvNames *spirv_names_new(const SpirvModule *module, const SpirvDisassembly *d
         .local = g_hash_table_new(g_str_hash, g_str_equal),
         .counts = g_hash_table_new(g_str_hash, g_str_equal),
         .scratch = g_string_new(NULL),
+        .proposed = g_string_new(NULL),
+        .reached = g_new0(bool, module->count + 1),
     };
-    g_autoptr(GString) name = g_string_new(NULL);
-    for (uint32_t i = 0; i < module->count; i++) {
-        const SpirvRecord *record = &module->records[i];
-        if (shown[i] && record->result != 0 && (!record->function || record->function == record))
-            give_name(names, record, names->global, name);
-    }
-    for (uint32_t i = 0; i < module->count; i++) {
-        const SpirvRecord *record = &module->records[i];
-        if (record->function == record) {
-            g_hash_table_remove_all(names->local);
-            g_hash_table_remove_all(names->counts);
-        } else if (shown[i] && record->result != 0 && record->function) {
-            give_name(names, record, names->local, name);
-        }
-    }
+    name_globals(names, shown);
+    for (uint32_t i = 0; i < module->count; i++)
+        if (module->records[i].opcode == SpvOpFunction)
+            name_locals(names, &module->records[i], shown);
     return names;
 }
 
 void spirv_names_free(SpirvNames *names) {
     g_string_free(names->scratch, TRUE);
+    g_string_free(names->proposed, TRUE);
+    g_free(names->reached);
     g_hash_table_unref(names->counts);
     g_hash_table_unref(names->local);
     g_hash_table_unref(names->global);

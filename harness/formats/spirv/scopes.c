@@ -22,8 +22,9 @@ typedef struct Node {
     uint32_t place;              // among that one's parts
     void *single;                // the Scope or Variable of one that is in no function
     GPtrArray *parts;            // of a function: its own record, then those in it
-    const Copy *latest;          // of a function
-    bool is_used;                // of a DebugInlinedAt, whose `single` is the scope of the call
+    const Copy *latest;          // of a function: the copy that was last entered
+    uint32_t copy_count;
+    bool is_used; // of a DebugInlinedAt, whose `single` is the scope of the call
 } Node;
 
 struct SpirvScopes {
@@ -147,6 +148,7 @@ static const Copy *copy_of(SpirvScopes *scopes, const SpirvRecord *function,
             add_part(scopes, part, copy->parts[node_at(scopes, part, parent_word(part))->place]);
     }
     g_hash_table_add(scopes->copies, copy);
+    node->copy_count++;
     return node->latest = copy;
 }
 
@@ -215,6 +217,9 @@ SpirvScopes *spirv_scopes_new(const SpirvModule *module, const SpirvDebugReader 
     while (scopes->global_count < module->count && !module->records[scopes->global_count].function)
         sort_record(scopes, &module->records[scopes->global_count++]);
     find_calls(scopes);
+    for (uint32_t i = scopes->global_count; i < module->count; i++)
+        if (spirv_debug_opcode(&module->records[i]) == SPIRV_DEBUG(Scope))
+            spirv_scopes_enter(scopes, &module->records[i]);
     return scopes;
 }
 
@@ -242,7 +247,9 @@ Variable *spirv_scopes_variable(SpirvScopes *scopes, const SpirvRecord *describe
     if (!copy)
         return NULL;
     Variable *variable = copy->parts[node->place];
-    if (around != copy->parts[0] && !variable->stray_function)
+    if (around == copy->parts[0])
+        return variable;
+    if (!variable->stray_function)
         variable->stray_function = around ? around->name : "";
-    return variable;
+    return scopes->nodes[node->function->index].copy_count == 1 ? variable : NULL;
 }

@@ -17,6 +17,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpirvScopes, spirv_scopes_free)
 const Scope *spirv_scopes_enter(SpirvScopes *scopes, const SpirvRecord *debug_scope);
 
 // The variable that `described` stands for under a DebugScope, which may be NULL. One of another
-// function is marked as stray. NULL if it is no variable.
+// function is marked as stray. NULL if it is no variable, or there is no telling which copy it is.
 Variable *spirv_scopes_variable(SpirvScopes *scopes, const SpirvRecord *described,
                                 const SpirvRecord *debug_scope);
