@@ -11,14 +11,13 @@ ExitCode command_list(int argc, char **argv) {
     if (!run_options_parse(&options, &command, argc, argv, &error))
         return command_fail(error);
     g_autoptr(Config) config = pick_config(&error);
-    g_autoptr(ShardPlan) shard_plan =
-        config ? run_options_shard_plan(&options, config, &error) : NULL;
-    if (!shard_plan)
+    g_autoptr(RunPlan) plan = config ? run_options_plan(&options, config, &error) : NULL;
+    if (!plan)
         return command_fail(error);
-    for (guint i = 0; i < shard_plan->cases->len; i++)
-        puts(((const Case *)shard_plan->cases->pdata[i])->id);
+    for (guint i = 0; i < plan->cases->len; i++)
+        puts(((const Case *)plan->cases->pdata[i])->id);
     fflush(stdout);
-    if (pick_refuse_broken(shard_plan->plan, &error))
+    if (pick_refuse_broken(plan->suite, &error))
         return EXIT_PASSED;
     command_fail(error);
     return EXIT_FAILED;

@@ -133,20 +133,20 @@ static bool step_through(const Terminal *terminal, const RunResult *run, Accepto
     return true;
 }
 
-static ExitCode review(RunOptions *options, const Config *config, ShardPlan *shard_plan) {
+static ExitCode review(RunOptions *options, const Config *config, RunPlan *plan) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Acceptor) acceptor = acceptor_new(config, false, &error);
     if (!acceptor)
         return command_fail(error);
     Session *session = run_options_session(options, config);
-    g_autoptr(RunResult) run = session_run(session, shard_plan, NULL, NULL, &error);
+    g_autoptr(RunResult) run = session_run(session, plan, NULL, NULL, &error);
     session_free(session);
     if (!run)
         return command_fail(error);
     if (!error)
         step_through(&options->terminal, run, acceptor, &error);
-    update_finish(options, acceptor, run, shard_plan->whole && !error, error ? NULL : &error);
-    state_note_failures(config, run, shard_plan->whole);
+    update_finish(options, acceptor, run, plan->whole && !error, error ? NULL : &error);
+    state_note_failures(config, run, plan->whole);
     // What was deleted is no case, and what was turned down has been seen.
     for (guint i = run->cases->len; i-- > 0;) {
         CaseResult *result = run->cases->pdata[i];
@@ -174,7 +174,6 @@ ExitCode command_review(int argc, char **argv) {
         return command_fail(error);
     }
     g_autoptr(Config) config = pick_config(&error);
-    g_autoptr(ShardPlan) shard_plan =
-        config ? run_options_shard_plan(&options, config, &error) : NULL;
-    return shard_plan ? review(&options, config, shard_plan) : command_fail(error);
+    g_autoptr(RunPlan) plan = config ? run_options_plan(&options, config, &error) : NULL;
+    return plan ? review(&options, config, plan) : command_fail(error);
 }

@@ -36,14 +36,14 @@ static bool is_all_acceptable(const RunResult *run) {
     return true;
 }
 
-static RunResult *run_shard_plan(const RunOptions *options, Session *session, ShardPlan *shard_plan,
-                                 GError **error) {
+static RunResult *run_and_keep_outputs(const RunOptions *options, Session *session, RunPlan *plan,
+                                       GError **error) {
     const Config *config = session->config;
     FailedOutputs outputs;
     failed_outputs_start(&outputs, config, outputs_folder(options, config));
-    RunResult *run = session_run(session, shard_plan, keep_outputs, &outputs, error);
+    RunResult *run = session_run(session, plan, keep_outputs, &outputs, error);
     if (run && !pool_interrupted()) {
-        const bool whole = shard_plan->whole && run->not_run == 0;
+        const bool whole = plan->whole && run->not_run == 0;
         g_autofree char *record = whole && is_all_acceptable(run)
                                       ? toolchain_record(run->toolchain, run->golden_toolchain)
                                       : NULL;
@@ -61,13 +61,12 @@ static RunResult *run_shard_plan(const RunOptions *options, Session *session, Sh
 static ExitCode run_once(RunOptions *options) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Config) config = pick_config(&error);
-    g_autoptr(ShardPlan) shard_plan =
-        config ? run_options_shard_plan(options, config, &error) : NULL;
-    if (!shard_plan)
+    g_autoptr(RunPlan) plan = config ? run_options_plan(options, config, &error) : NULL;
+    if (!plan)
         return command_fail(error);
     golden_store_sweep(config->golden);
     Session *session = run_options_session(options, config);
-    g_autoptr(RunResult) run = run_shard_plan(options, session, shard_plan, &error);
+    g_autoptr(RunResult) run = run_and_keep_outputs(options, session, plan, &error);
     session_free(session);
     return run ? run_options_report(options, run, error) : command_fail(error);
 }
@@ -75,13 +74,12 @@ static ExitCode run_once(RunOptions *options) {
 // `watch` is NULL the first time.
 static void run_round(RunOptions *options, Session *session, const Watch *watch) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(ShardPlan) shard_plan = run_options_shard_plan(options, session->config, &error);
-    if (shard_plan && watch)
-        watch_narrow(watch, shard_plan);
-    if (shard_plan && shard_plan->cases->len + shard_plan->failures->len == 0)
+    g_autoptr(RunPlan) plan = run_options_plan(options, session->config, &error);
+    if (plan && watch)
+        watch_narrow(watch, plan);
+    if (plan && plan->cases->len + plan->failures->len == 0)
         return;
-    g_autoptr(RunResult) run =
-        shard_plan ? run_shard_plan(options, session, shard_plan, &error) : NULL;
+    g_autoptr(RunResult) run = plan ? run_and_keep_outputs(options, session, plan, &error) : NULL;
     if (pool_interrupted())
         return;
     if (run)
@@ -118,8 +116,8 @@ static Config *watch_suite(RunOptions *options, const Config *config) {
 static ExitCode run_watching(RunOptions *options) {
     g_autoptr(GError) error = NULL;
     Config *config = pick_config(&error);
-    g_autoptr(ShardPlan) first = config ? shard_plan_new(config, &options->request, &error) : NULL;
-    g_clear_pointer(&first, shard_plan_free);
+    g_autoptr(RunPlan) first = config ? run_plan_new(config, &options->request, &error) : NULL;
+    g_clear_pointer(&first, run_plan_free);
     while (config) {
         g_autoptr(Config) watched = config;
         config = error ? NULL : watch_suite(options, watched);

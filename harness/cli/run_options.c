@@ -111,7 +111,7 @@ bool run_options_parse(RunOptions *options, const RunCommand *command, int argc,
     options->request.with_stale = command->groups & OPTIONS_CHECK && !options->no_golden;
 
     SessionOptions *session = &options->session;
-    session->workers = (uint32_t)options->jobs;
+    session->jobs = (uint32_t)options->jobs;
     session->fail_fast = options->fail_fast;
     session->channels = channels_read();
     session->check.compare_goldens = !options->no_golden;
@@ -137,13 +137,13 @@ Session *run_options_session(RunOptions *options, const Config *config) {
     return session_new(config, &options->session, &options->terminal);
 }
 
-ShardPlan *run_options_shard_plan(const RunOptions *options, const Config *config, GError **error) {
-    ShardPlan *shard_plan = shard_plan_new(config, &options->request, error);
-    for (guint i = 0; shard_plan && i < shard_plan->plan->warnings->len; i++) {
-        g_autofree char *warning = text_printable(shard_plan->plan->warnings->pdata[i]);
+RunPlan *run_options_plan(const RunOptions *options, const Config *config, GError **error) {
+    RunPlan *plan = run_plan_new(config, &options->request, error);
+    for (guint i = 0; plan && i < plan->suite->warnings->len; i++) {
+        g_autofree char *warning = text_printable(plan->suite->warnings->pdata[i]);
         fprintf(stderr, "%s\n", warning);
     }
-    return shard_plan;
+    return plan;
 }
 
 ExitCode run_options_report(RunOptions *options, const RunResult *run, const GError *error) {

@@ -38,6 +38,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
 // The session for a suite, whose `dump_dir` holds if no flag or variable names another.
 Session *run_options_session(RunOptions *options, const Config *config);
 // The plan for this shard. Prints the warnings about the suite.
-ShardPlan *run_options_shard_plan(const RunOptions *options, const Config *config, GError **error);
+RunPlan *run_options_plan(const RunOptions *options, const Config *config, GError **error);
 // Writes the reports, prints the run, and gives the exit code. `error` is the run's, or NULL.
 ExitCode run_options_report(RunOptions *options, const RunResult *run, const GError *error);

@@ -15,24 +15,24 @@ static bool accept_result(void *acceptor, CaseResult *result, GError **error) {
 }
 
 // A stale golden is no case, and an update that may not delete it has not failed.
-static size_t drop_stale(ShardPlan *shard_plan) {
-    const guint before = shard_plan->failures->len;
+static size_t drop_stale(RunPlan *plan) {
+    const guint before = plan->failures->len;
     for (guint i = before; i-- > 0;)
-        if (is_stale(shard_plan->failures->pdata[i]))
-            g_ptr_array_remove_index_fast(shard_plan->failures, i);
-    shard_plan->selected -= before - shard_plan->failures->len;
-    return before - shard_plan->failures->len;
+        if (is_stale(plan->failures->pdata[i]))
+            g_ptr_array_remove_index_fast(plan->failures, i);
+    plan->selected -= before - plan->failures->len;
+    return before - plan->failures->len;
 }
 
-static bool prune(Acceptor *acceptor, ShardPlan *shard_plan, GError **error) {
-    for (guint i = shard_plan->failures->len; i-- > 0;) {
-        CaseResult *result = shard_plan->failures->pdata[i];
+static bool prune(Acceptor *acceptor, RunPlan *plan, GError **error) {
+    for (guint i = plan->failures->len; i-- > 0;) {
+        CaseResult *result = plan->failures->pdata[i];
         if (!is_stale(result))
             continue;
         if (!accept_case(acceptor, result, error))
             return false;
-        g_ptr_array_remove_index_fast(shard_plan->failures, i);
-        shard_plan->selected--;
+        g_ptr_array_remove_index_fast(plan->failures, i);
+        plan->selected--;
     }
     return true;
 }
@@ -60,35 +60,34 @@ bool update_finish(const RunOptions *options, Acceptor *acceptor, const RunResul
     return recorded;
 }
 
-static RunResult *run_cases(RunOptions *options, ShardPlan *shard_plan, Acceptor *acceptor,
+static RunResult *run_cases(RunOptions *options, RunPlan *plan, Acceptor *acceptor,
                             GError **error) {
     g_autoptr(Session) session = run_options_session(options, acceptor->config);
-    return session_run(session, shard_plan, accept_result, acceptor, error);
+    return session_run(session, plan, accept_result, acceptor, error);
 }
 
 ExitCode update_goldens(RunOptions *options) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Config) config = pick_config(&error);
-    g_autoptr(ShardPlan) shard_plan =
-        config ? run_options_shard_plan(options, config, &error) : NULL;
+    g_autoptr(RunPlan) plan = config ? run_options_plan(options, config, &error) : NULL;
     g_autoptr(json_t) recorded = NULL;
-    if (!shard_plan || !toolchain_read(config, &recorded, &error))
+    if (!plan || !toolchain_read(config, &recorded, &error))
         return command_fail(error);
     g_autoptr(Acceptor) acceptor = acceptor_new(config, options->dry_run, &error);
-    if (!acceptor || (options->prune && !prune(acceptor, shard_plan, &error)))
+    if (!acceptor || (options->prune && !prune(acceptor, plan, &error)))
         return command_fail(error);
-    const size_t stale = drop_stale(shard_plan);
-    g_autoptr(RunResult) run = run_cases(options, shard_plan, acceptor, &error);
+    const size_t stale = drop_stale(plan);
+    g_autoptr(RunResult) run = run_cases(options, plan, acceptor, &error);
     if (!run)
         return command_fail(error);
-    update_finish(options, acceptor, run, shard_plan->whole && !error, error ? NULL : &error);
+    update_finish(options, acceptor, run, plan->whole && !error, error ? NULL : &error);
     if (stale > 0)
         terminal_print(&options->terminal, STYLE_WARNING,
                        "%zu golden%s no case, and will fail a run: `karat update --prune` deletes "
                        "%s.\n",
                        stale, stale == 1 ? " has" : "s have", stale == 1 ? "it" : "them");
     if (!options->dry_run)
-        state_note_failures(config, run, shard_plan->whole && run->not_run == 0 && stale == 0);
+        state_note_failures(config, run, plan->whole && run->not_run == 0 && stale == 0);
     return run_options_report(options, run, error);
 }
 

@@ -43,7 +43,7 @@ Session *session_new(const Config *config, const SessionOptions *options, Termin
     *session = (Session){config, *options, terminal, .checker = {.options = options->check}};
     session->workers =
         workers_new(config, &(WorkerOptions){
-                                .workers = options->workers,
+                                .count = options->jobs,
                                 .timeout_seconds = options->check.build.timeout_seconds,
                                 .memory_mebibytes = options->memory_mebibytes,
                                 .repeats = options->check.repeat,
@@ -109,7 +109,7 @@ static bool case_done(void *data, const CaseEnd *end) {
     return add_result(progress, result);
 }
 
-static RunResult *start_result(const Config *config, const ShardPlan *shard_plan) {
+static RunResult *start_result(const Config *config, const RunPlan *plan) {
     RunResult *run = run_result_new();
     g_autofree char *here = g_get_current_dir();
     g_autofree char *way = path_relative(config->root, here);
@@ -117,32 +117,32 @@ static RunResult *start_result(const Config *config, const ShardPlan *shard_plan
         g_free(run->suite_prefix);
         run->suite_prefix = g_strconcat(way, g_str_has_suffix(way, "/") ? "" : "/", NULL);
     }
-    run->shard = shard_plan->shard.index;
-    run->shard_count = shard_plan->shard.count;
-    run->selected = shard_plan->selected;
-    run->selection = g_strdup(shard_plan->selection);
+    run->shard = plan->shard.index;
+    run->shard_count = plan->shard.count;
+    run->selected = plan->selected;
+    run->selection = g_strdup(plan->selection);
     return run;
 }
 
-RunResult *session_run(Session *session, ShardPlan *shard_plan, ResultHook hook, void *data,
+RunResult *session_run(Session *session, RunPlan *plan, ResultHook hook, void *data,
                        GError **error) {
     const Config *config = session->config;
     const gint64 started = g_get_monotonic_time();
-    g_autoptr(RunResult) run = start_result(config, shard_plan);
+    g_autoptr(RunResult) run = start_result(config, plan);
     if (session->options.check.compare_goldens &&
         !toolchain_read(config, &run->golden_toolchain, error))
         return NULL;
     g_autoptr(GError) unmeasured = NULL;
-    toolchain_measure(run->toolchain, config, shard_plan->cases, &unmeasured);
-    Progress progress = {session, run, shard_plan->cases->len + shard_plan->failures->len,
-                         .hook = hook, .data = data};
+    toolchain_measure(run->toolchain, config, plan->cases, &unmeasured);
+    Progress progress = {session, run, plan->cases->len + plan->failures->len, .hook = hook,
+                         .data = data};
     bool goes_on = true;
-    while (shard_plan->failures->len > 0)
-        goes_on = add_result(&progress, g_ptr_array_steal_index(shard_plan->failures,
-                                                                shard_plan->failures->len - 1));
+    while (plan->failures->len > 0)
+        goes_on =
+            add_result(&progress, g_ptr_array_steal_index(plan->failures, plan->failures->len - 1));
     g_autoptr(GError) unstarted = NULL;
     if (goes_on)
-        workers_run(session->workers, shard_plan->cases, case_done, &progress, &unstarted);
+        workers_run(session->workers, plan->cases, case_done, &progress, &unstarted);
     terminal_clear_progress(session->terminal);
     run_result_sort(run);
     run->not_run = progress.total - run->cases->len;

@@ -1,16 +1,16 @@
-// Checking a shard's cases on warm workers, as often as asked.
+// Checking a plan's cases on warm workers, as often as asked.
 #pragma once
 
 #include "check/checker.h"
 #include "report/terminal.h"
-#include "run/shard_plan.h"
+#include "run/run_plan.h"
 #include "run/workers.h"
 
 // Among the dependencies of a case that did not compile, perhaps for want of a file.
 #define ANY_FILE "*"
 
 typedef struct SessionOptions {
-    uint32_t workers;
+    uint32_t jobs;
     int64_t memory_mebibytes; // -1 leaves each case's own
     bool fail_fast;
     uint32_t channels;
@@ -23,13 +23,12 @@ typedef struct Session {
     Terminal *terminal;
     Checker checker; // used in the workers
     Workers *workers;
-    // If not NULL, gets the files that each case read besides its fixture: id ->
-    // GStrv.
+    // If not NULL, gets the files that each case read besides its fixture: id -> GStrv.
     GHashTable *dependencies;
 } Session;
 
 Session *session_new(const Config *config, const SessionOptions *options, Terminal *terminal);
-// As pool_free.
+// As workers_free.
 void session_free(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
@@ -37,5 +36,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 typedef bool (*ResultHook)(void *data, CaseResult *result, GError **error);
 
 // Takes the plan's failures over. With an error there may still be a result, of what did run.
-RunResult *session_run(Session *session, ShardPlan *shard_plan, ResultHook hook, void *data,
+RunResult *session_run(Session *session, RunPlan *plan, ResultHook hook, void *data,
                        GError **error);

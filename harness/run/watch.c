@@ -137,11 +137,11 @@ static bool is_touched(const Watch *watch, const Case *test) {
     return touched || (program && g_hash_table_contains(watch->changed, program));
 }
 
-void watch_narrow(const Watch *watch, ShardPlan *shard_plan) {
+void watch_narrow(const Watch *watch, RunPlan *plan) {
     guint kept = 0;
-    for (guint i = 0; i < shard_plan->cases->len; i++)
-        if (is_touched(watch, shard_plan->cases->pdata[i]))
-            shard_plan->cases->pdata[kept++] = shard_plan->cases->pdata[i];
-    g_ptr_array_set_size(shard_plan->cases, (gint)kept);
-    shard_plan->whole = false;
+    for (guint i = 0; i < plan->cases->len; i++)
+        if (is_touched(watch, plan->cases->pdata[i]))
+            plan->cases->pdata[kept++] = plan->cases->pdata[i];
+    g_ptr_array_set_size(plan->cases, (gint)kept);
+    plan->whole = false;
 }

@@ -2,7 +2,7 @@
 // every file system and with every editor's way of saving.
 #pragma once
 
-#include "run/shard_plan.h"
+#include "run/run_plan.h"
 
 typedef struct Watch Watch;
 
@@ -16,4 +16,4 @@ bool watch_wait(Watch *watch);
 bool watch_config_changed(const Watch *watch);
 
 // Leaves only the cases whose source, includes, goldens or compiler changed in the last wait.
-void watch_narrow(const Watch *watch, ShardPlan *shard_plan);
+void watch_narrow(const Watch *watch, RunPlan *plan);

@@ -54,7 +54,7 @@ static bool serve(void *data, const char *request, GString *reply) {
 Workers *workers_new(const Config *config, const WorkerOptions *options) {
     Workers *workers = g_new(Workers, 1);
     *workers = (Workers){.config = config, .options = *options};
-    workers->pool = pool_new(options->workers, serve, workers);
+    workers->pool = pool_new(options->count, serve, workers);
     return workers;
 }
 
@@ -158,7 +158,7 @@ static void task_done(void *data, const TaskEnd *end) {
 
 bool workers_run(Workers *workers, const GPtrArray *cases,
                  bool (*done)(void *data, const CaseEnd *end), void *data, GError **error) {
-    g_autofree Range *claims = g_new0(Range, workers->options.workers);
+    g_autofree Range *claims = g_new0(Range, workers->options.count);
     Round round = {
         .workers = workers, .cases = cases, .claims = claims, .done = done, .data = data};
     workers->round++;

@@ -1,10 +1,10 @@
-// The pool, put to work on cases.
+// Worker processes that compile cases. A crash or a hang fails one case, and no other.
 #pragma once
 
 #include "suite/fixture.h"
 
 typedef struct WorkerOptions {
-    uint32_t workers;
+    uint32_t count;
     double timeout_seconds;   // in place of each case's own; 0 leaves that
     int64_t memory_mebibytes; // likewise, with -1
     uint32_t repeats;         // further compiles of each case, which get their own time
@@ -25,7 +25,7 @@ typedef struct CaseEnd {
 typedef struct Workers Workers;
 
 Workers *workers_new(const Config *config, const WorkerOptions *options);
-// As pool_free.
+// Ends the processes, then raises any signal that was held back while they ran.
 void workers_free(Workers *workers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workers, workers_free)
 

@@ -12,17 +12,17 @@ typedef struct Request {
     Shard shard;
 } Request;
 
-typedef struct ShardPlan {
-    Plan *plan;
+typedef struct RunPlan {
+    Plan *suite;         // the selection before sharding; it owns the cases
     GPtrArray *cases;    // of Case
     GPtrArray *failures; // of CaseResult: fixtures at fault and stale goldens
     bool whole;          // it is the whole suite
     Shard shard;
     size_t selected; // before sharding
     char *selection; // a hash of those ids
-} ShardPlan;
+} RunPlan;
 
 // An empty selection is ERROR_INPUT. An empty shard of one that is not empty is no error.
-ShardPlan *shard_plan_new(const Config *config, const Request *request, GError **error);
-void shard_plan_free(ShardPlan *shard_plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShardPlan, shard_plan_free)
+RunPlan *run_plan_new(const Config *config, const Request *request, GError **error);
+void run_plan_free(RunPlan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunPlan, run_plan_free)
