@@ -1,7 +1,6 @@
 #include "formats/symbols.h"
 
 #include "base/text.h"
-#include "bridge/reading.h"
 
 enum { PREFIX_LENGTH = sizeof KERNEL_BODY_PREFIX - 1 };
 
@@ -33,28 +32,13 @@ void symbol_use(Symbol *user, Symbol *used) {
     used->is_used |= user != used;
 }
 
-static char *demangle(const char *symbol, bool qualified) {
-    // The demangler recurses once for each character of some names.
-    enum { MAX_MANGLED_LENGTH = 4096 };
-    if (g_str_has_prefix(symbol, KERNEL_BODY_PREFIX))
-        symbol += PREFIX_LENGTH;
-    if (!g_str_has_prefix(symbol, "_Z") || strlen(symbol) > MAX_MANGLED_LENGTH)
-        return g_strdup(symbol);
-    // A clone's suffix, such as ".specialized.1", is no part of the mangling.
-    g_autofree char *mangled = g_strndup(symbol, strcspn(symbol, "."));
-    char *name = bridge_demangle(mangled, qualified);
-    return name ? name : g_strdup(symbol);
-}
-
-const char *symbol_source_name(Program *program, const char *symbol) {
-    g_autofree char *name = demangle(symbol, false);
-    return program_string(program, name);
-}
-
 Kernel *kernels_add_symbol(GPtrArray *kernels, const char *symbol) {
-    g_autofree char *name = demangle(symbol, true);
-    const bool is_taken = !g_str_equal(name, symbol) && kernels_find(kernels, name);
-    return kernels_add(kernels, is_taken ? symbol : name);
+    g_autofree char *name = symbol_demangle(symbol, true);
+    if (g_str_equal(name, symbol) || !kernels_find(kernels, name))
+        return kernels_add(kernels, name);
+    g_autoptr(GString) mangled = g_string_new(NULL);
+    symbol_append(mangled, symbol, strlen(symbol));
+    return kernels_add(kernels, mangled->str);
 }
 
 static GPtrArray *reached_from(Symbol *root) {
@@ -75,84 +59,162 @@ static GPtrArray *reached_from(Symbol *root) {
     return reached;
 }
 
-static int most_aligned_first(const void *left_data, const void *right_data) {
+static int in_layout_order(const void *left_data, const void *right_data) {
     const Symbol *left = *(Symbol *const *)left_data;
     const Symbol *right = *(Symbol *const *)right_data;
+    if (left->shared_order != right->shared_order)
+        return left->shared_order < right->shared_order ? -1 : 1;
     if (left->shared_alignment != right->shared_alignment)
         return left->shared_alignment > right->shared_alignment ? -1 : 1;
     return strcmp(left->name, right->name);
 }
 
-static int64_t add_saturating(int64_t left, int64_t right) {
-    return right > INT64_MAX - left ? INT64_MAX : left + right;
+// Counts each use by `user` of a function up or down. Adds to `uncalled` those left with none.
+static void count_calls(GHashTable *callers, const Symbol *user, int change, GPtrArray *uncalled) {
+    GHashTableIter uses;
+    if (!user->uses || !user->function)
+        return;
+    g_hash_table_iter_init(&uses, user->uses);
+    for (void *used; g_hash_table_iter_next(&uses, &used, NULL);) {
+        // A kernel that names itself launches another grid, with a stack of its own.
+        if (!((Symbol *)used)->function || ((Symbol *)used)->is_kernel)
+            continue;
+        const int count = GPOINTER_TO_INT(g_hash_table_lookup(callers, used)) + change;
+        if (count > 0)
+            g_hash_table_insert(callers, used, GINT_TO_POINTER(count));
+        else if (g_hash_table_remove(callers, used))
+            g_ptr_array_add(uncalled, used);
+    }
+}
+
+// Takes away the functions that nothing calls, one by one. Only a circle is left.
+static bool has_recursion(const GPtrArray *reached) {
+    g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) uncalled = g_ptr_array_new();
+    for (guint i = 0; i < reached->len; i++)
+        count_calls(callers, reached->pdata[i], 1, uncalled);
+    for (guint i = 0; i < reached->len; i++)
+        if (!g_hash_table_contains(callers, reached->pdata[i]))
+            g_ptr_array_add(uncalled, reached->pdata[i]);
+    for (guint i = 0; i < uncalled->len; i++)
+        count_calls(callers, uncalled->pdata[i], -1, uncalled);
+    return g_hash_table_size(callers) > 0;
 }
 
 Reach symbol_reach(Symbol *root, Kernel *kernel) {
     g_autoptr(GPtrArray) reached = reached_from(root);
     g_autoptr(GHashTable) imports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_ptr_array_sort(reached, most_aligned_first);
-    Reach reach = {0};
+    g_ptr_array_sort(reached, in_layout_order);
+    Reach reach = {.local_bytes = has_recursion(reached) ? UNLIMITED : 0};
     kernel->figures[FIGURE_INSTRUCTIONS] = 0;
     for (guint i = 0; i < reached->len; i++) {
         const Symbol *symbol = reached->pdata[i];
         kernel->figures[FIGURE_INSTRUCTIONS] += symbol->instructions;
-        reach.local_bytes = add_saturating(reach.local_bytes, symbol->local_bytes);
-        reach.registers = add_saturating(reach.registers, symbol->registers);
-        if (symbol->shared_bytes > 0) {
-            const int64_t alignment = MAX(symbol->shared_alignment, 1);
-            const int64_t padding = (alignment - reach.shared_bytes % alignment) % alignment;
+        reach.local_bytes = figure_plus(reach.local_bytes, symbol->local_bytes);
+        reach.registers = figure_plus(reach.registers, symbol->registers);
+        if (symbol->shared_bytes > 0)
             reach.shared_bytes =
-                add_saturating(add_saturating(reach.shared_bytes, padding), symbol->shared_bytes);
-        }
-        if (symbol->is_import && g_hash_table_add(imports, demangle(symbol->name, false)))
-            g_ptr_array_add(kernel->imports, demangle(symbol->name, false));
+                figure_plus(figure_round_up(reach.shared_bytes, MAX(symbol->shared_alignment, 1)),
+                            symbol->shared_bytes);
+        if (symbol->is_import && g_hash_table_add(imports, symbol_demangle(symbol->name, false)))
+            g_ptr_array_add(kernel->imports, symbol_demangle(symbol->name, false));
     }
     strings_sort(kernel->imports);
     return reach;
 }
 
-// nvcc mangles a private name into a namespace such as "43_INTERNAL_a40e45c7_12_k_cu_eb637c92".
-static bool append_without_hash(GString *out, const char *symbol, size_t length) {
-    if (length < 4 || memcmp(symbol, "_ZN", 3) != 0)
-        return false;
-    size_t start = 3;
-    size_t size = 0;
-    while (start < length && size < length && g_ascii_isdigit(symbol[start]))
-        size = size * 10 + (size_t)(symbol[start++] - '0');
-    if (size <= strlen("_GLOBAL__N_1") || size > length - start ||
-        !(g_str_has_prefix(symbol + start, "_INTERNAL_") ||
-          g_str_has_prefix(symbol + start, "_GLOBAL__N_")))
-        return false;
-    g_string_append(out, "_ZN9_INTERNAL");
-    g_string_append_len(out, symbol + start + size, (gssize)(length - start - size));
-    return true;
-}
+// Where the instructions of a kernel's body went; `wrapper` is NULL if they were dropped.
+typedef struct Move {
+    const Function *wrapper;
+    uint32_t offset;
+} Move;
 
-void symbol_append(GString *out, const char *symbol, size_t length) {
-    if (length > PREFIX_LENGTH && memcmp(symbol, KERNEL_BODY_PREFIX, PREFIX_LENGTH) == 0) {
-        g_string_append_len(out, symbol + PREFIX_LENGTH, (gssize)(length - PREFIX_LENGTH));
-        g_string_append(out, ".body");
-    } else if (!append_without_hash(out, symbol, length)) {
-        g_string_append_len(out, symbol, (gssize)length);
-    }
-}
-
-static void append_body(Program *program, Function *wrapper, Function *body, bool is_called) {
+static Move append_body(Program *program, Function *wrapper, Function *body, bool is_called) {
+    const Move move = {wrapper, wrapper->instructions->len};
     for (guint i = 0; is_called && i < wrapper->instructions->len; i++) {
         Instruction *instruction = &g_array_index(wrapper->instructions, Instruction, i);
         instruction->ops = OP_HOUSEKEEPING;
         instruction->callee = NULL;
     }
     if (body->instructions->len == 0)
-        return;
+        return move;
     Instruction *first = &g_array_index(body->instructions, Instruction, 0);
     first->label = program_printf(program, "%s%s%s", body->heading, first->label ? "\n" : "",
                                   first->label ? first->label : "");
     g_array_append_vals(wrapper->instructions, body->instructions->data, body->instructions->len);
+    return move;
+}
+
+// Frees the elements that `gone` has, and keeps the order of the others.
+static void remove_all(GPtrArray *array, GHashTable *gone) {
+    guint kept = 0;
+    for (guint i = 0; i < array->len; i++) {
+        void *element = array->pdata[i];
+        if (!g_hash_table_contains(gone, element)) {
+            array->pdata[i] = array->pdata[kept];
+            array->pdata[kept++] = element;
+        }
+    }
+    g_ptr_array_set_size(array, (gint)kept);
+}
+
+static void move_ranges(Variable *variable, GHashTable *moves) {
+    LiveRange *ranges = (LiveRange *)variable->ranges->data;
+    guint kept = 0;
+    for (guint i = 0; i < variable->ranges->len; i++) {
+        LiveRange range = ranges[i];
+        const Move *move = g_hash_table_lookup(moves, range.function);
+        if (move)
+            range = (LiveRange){move->wrapper, range.first + move->offset, range.end + move->offset,
+                                range.storage, range.detail};
+        if (!move || move->wrapper)
+            ranges[kept++] = range;
+    }
+    g_array_set_size(variable->ranges, kept);
+}
+
+static const Scope *outermost_function(const Scope *scope) {
+    while (scope && scope->kind != SCOPE_FUNCTION)
+        scope = scope->parent;
+    return scope;
+}
+
+// The scopes of the dropped bodies, but for any that other code stands under too.
+static GHashTable *dropped_scopes(const Program *program, GHashTable *moves) {
+    GHashTable *gone = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
+    const Scope *last = NULL;
+    for (Cursor at = {.program = program}; cursor_next(&at);) {
+        const Move *move = g_hash_table_lookup(moves, at.function);
+        if (at.instruction->scope != last || at.next_instruction == 1)
+            g_hash_table_add(move && !move->wrapper ? gone : needed,
+                             (Scope *)outermost_function(last = at.instruction->scope));
+    }
+    g_hash_table_remove(gone, NULL);
+    for (guint i = 0; i < program->scopes->len; i++) {
+        Scope *scope = program->scopes->pdata[i];
+        if (g_hash_table_contains(needed, scope))
+            g_hash_table_remove(gone, scope);
+        else if (g_hash_table_contains(gone, scope->parent))
+            g_hash_table_add(gone, scope);
+    }
+    return gone;
+}
+
+static void move_variables(Program *program, GHashTable *moves) {
+    g_autoptr(GHashTable) gone = dropped_scopes(program, moves);
+    for (guint i = 0; i < program->variables->len; i++) {
+        Variable *variable = program->variables->pdata[i];
+        move_ranges(variable, moves);
+        if (g_hash_table_contains(gone, variable->scope))
+            g_hash_table_add(gone, variable);
+    }
+    remove_all(program->variables, gone);
+    remove_all(program->scopes, gone);
 }
 
 void symbols_hide_wrappers(GHashTable *symbols, Program *program) {
-    g_autoptr(GHashTable) hidden = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) moves = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     GHashTableIter all;
     g_hash_table_iter_init(&all, symbols);
     for (void *value; g_hash_table_iter_next(&all, NULL, &value);) {
@@ -162,21 +224,15 @@ void symbols_hide_wrappers(GHashTable *symbols, Program *program) {
         const Symbol *wrapper = g_hash_table_lookup(symbols, body->name + PREFIX_LENGTH);
         if (!wrapper || !wrapper->function || g_str_has_prefix(wrapper->name, KERNEL_BODY_PREFIX))
             continue;
+        Move *move = g_new0(Move, 1);
         if (body->is_used || wrapper->calls_unknown)
-            append_body(program, wrapper->function, body->function,
-                        wrapper->uses && g_hash_table_contains(wrapper->uses, body));
-        g_hash_table_add(hidden, g_steal_pointer(&body->function));
+            *move = append_body(program, wrapper->function, body->function,
+                                wrapper->uses && g_hash_table_contains(wrapper->uses, body));
+        g_hash_table_insert(moves, g_steal_pointer(&body->function), move);
     }
-    guint kept = 0;
-    void **functions = program->functions->pdata;
-    for (guint i = 0; i < program->functions->len; i++) {
-        void *function = functions[i];
-        if (!g_hash_table_contains(hidden, function)) {
-            functions[i] = functions[kept];
-            functions[kept++] = function;
-        }
-    }
-    g_ptr_array_set_size(program->functions, (gint)kept);
+    if (g_hash_table_size(moves) > 0 && program->scopes->len > 0)
+        move_variables(program, moves);
+    remove_all(program->functions, moves);
 }
 
 static guint declaration_hash(const void *data) {

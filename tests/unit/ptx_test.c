@@ -17,12 +17,16 @@ TEST(ptx_code_has_stable_names_and_no_debug_records) {
         NULL);
     ck_assert_str_eq(keep(program_code(program)),
                      ".target sm_90\n\n.entry k()\n"
+                     "    .reg .b32 %r<>\n"
+                     "    .reg .pred %p<>\n"
                      "    mov.u32 %mov1, %tid.x\n"
                      "BB1:\n"
                      "    add.s32 %add1, %mov1, 1\n"
                      "    ld.shared::cta.v2.b32 {%ld1, %ld2}, [%add1]\n"
+                     "    {\n"
                      "    setp.eq.s32 %setp1, %ld1, 0\n"
                      "    @!%setp1 bra BB1\n"
+                     "    }\n"
                      "    ret\n");
     const Instruction *branch = function_instruction(program->functions->pdata[0], 4);
     ck_assert_uint_eq(branch->ops, OP_BRANCH | OP_CONDITIONAL);

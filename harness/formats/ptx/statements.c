@@ -41,6 +41,21 @@ const char *ptx_after(const char *text, const char *word) {
     return NULL;
 }
 
+static size_t string_length(const char *quote) {
+    size_t length = 1;
+    while (quote[length] && quote[length] != '"' && quote[length] != '\n')
+        length += quote[length] == '\\' && quote[length + 1] ? 2 : 1;
+    return length + (quote[length] == '"');
+}
+
+const char *ptx_next_name(const char **rest, size_t *length) {
+    const char *at = *rest;
+    while (*at && (*length = ptx_word_length(at)) == 0)
+        at += *at == '"' ? string_length(at) : 1 + (*at == '.' ? ptx_word_length(at + 1) : 0);
+    *rest = *at ? at + *length : at;
+    return *at ? at : NULL;
+}
+
 // These have no semicolon. A list of data goes on after a comma.
 static bool ends_with_its_line(const GString *text) {
     static const char *const names[] = {".loc",    ".b8",          ".b16",     ".b32",
@@ -90,13 +105,6 @@ static void take_space(Splitter *splitter) {
         g_string_append_c(text, ' ');
 }
 
-static size_t string_length(const char *quote) {
-    size_t length = 1;
-    while (quote[length] && quote[length] != '"' && quote[length] != '\n')
-        length += quote[length] == '\\' && quote[length + 1] ? 2 : 1;
-    return length + (quote[length] == '"');
-}
-
 static void skip_comment(Splitter *splitter) {
     const bool to_line_end = splitter->at[1] == '/';
     splitter->at += 2;
@@ -130,6 +138,14 @@ static bool is_label_end(const Splitter *splitter) {
     return length > 0 && text->len <= length + (text->str[length] == ' ') && splitter->at[1] != ':';
 }
 
+// A `.pragma` has its semicolon even between a function's parameters and its body.
+static bool ends_pragma_in_heading(const Splitter *splitter) {
+    const GString *text = splitter->text;
+    const size_t last = text->len - (text->len > 1 && text->str[text->len - 1] == ' ');
+    return splitter->depth == 0 && last > 0 && text->str[last - 1] == '"' &&
+           ptx_function_name(text->str);
+}
+
 static bool step(Splitter *splitter) {
     const char *at = splitter->at;
     GString *text = splitter->text;
@@ -139,7 +155,7 @@ static bool step(Splitter *splitter) {
         take_space(splitter);
     } else if (*at == '/' && (at[1] == '/' || at[1] == '*')) {
         skip_comment(splitter);
-    } else if (*at == ';') {
+    } else if (*at == ';' && !ends_pragma_in_heading(splitter)) {
         splitter->at++;
         end_statement(splitter);
     } else if (*at == ':' && is_label_end(splitter)) {
