@@ -15,12 +15,19 @@ typedef enum CheckKind {
 #define CHECKS(X)                                                                                  \
     X(INVALID, "invalid", FATAL_RULE)                                                              \
     X(NO_LINES, "no-lines", FATAL_RULE)                                                            \
+    X(NO_STATEMENTS, "no-statements", FATAL_RULE)                                                  \
+    X(NO_VARIABLES, "no-variables", FATAL_RULE)                                                    \
     X(STRAY_DEBUG, "stray-debug", FATAL_RULE)                                                      \
+    X(UNVALIDATED, "unvalidated", WARNING_RULE)                                                    \
+    X(UNKNOWN_FILE, "unknown-file", WARNING_RULE)                                                  \
     X(LINE_RANGE, "line-range", WARNING_RULE)                                                      \
     X(NOT_CODE, "not-code", WARNING_RULE)                                                          \
     X(DECLARATION, "declaration", WARNING_RULE)                                                    \
     X(UNLOCATED, "unlocated", WARNING_RULE)                                                        \
     X(CALL_SITE, "call-site", WARNING_RULE)                                                        \
+    X(VARIABLE_SCOPE, "variable-scope", WARNING_RULE)                                              \
+    X(ARGUMENT_NUMBER, "argument-number", WARNING_RULE)                                            \
+    X(DEBUG_TYPE, "debug-type", WARNING_RULE)                                                      \
     X(SOURCE_TEXT, "source-text", WARNING_RULE)                                                    \
     X(DEBUG_CHANGES_CODE, "debug-changes-code", WARNING_RULE)                                      \
     X(UNSTABLE, "unstable", WARNING_RULE)                                                          \

@@ -6,8 +6,11 @@
 #include "source/stage.h"
 
 #define EXTENSIONS(...) .extensions = ((const char *const[]){__VA_ARGS__, NULL})
-#define C_SYNTAX .comment = "//", .comment_open = "/*", .comment_close = "*/", .quotes = "\"'"
-#define ASSEMBLY_SYNTAX .comment = ";", .quotes = "\"", .literals_span_lines = true
+#define C_SYNTAX                                                                                   \
+    .comment = "//", .comment_open = "/*", .comment_close = "*/", .quotes = "\"'",                 \
+    .syntax = &c_syntax
+#define ASSEMBLY_SYNTAX                                                                            \
+    .comment = ";", .quotes = "\"", .literals_span_lines = true, .syntax = &assembly_syntax
 
 const Language languages[] = {
     {"glsl", "GLSL", shader_stage_extensions, .staged_extension = "glsl", C_SYNTAX,
@@ -61,7 +64,8 @@ Language *language_new(const char *name, const char *const *extensions, const ch
     *language = (Language){.name = g_strdup(name),
                            .extensions = (const char *const *)g_strdupv((char **)extensions),
                            .comment = g_strdup(comment),
-                           .quotes = "\""};
+                           .quotes = "\"",
+                           .syntax = &plain_syntax};
     language->title = language->name;
     return language;
 }

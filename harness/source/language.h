@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/program.h"
+#include "source/syntax.h"
 
 struct Source;
 
@@ -23,6 +24,7 @@ typedef struct Language {
     const char *comment_close;
     const char *quotes; // each starts a literal, and ends it
     bool literals_span_lines;
+    const Syntax *syntax;
 
     // The name of its default compiler. With none, a file is an include, unless one of the suite's
     // compilers claims its extension.

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "source/columns.h"
 
 typedef struct Line {
     const char *text;
@@ -17,8 +18,9 @@ struct Source {
     char *text;
     const Language *language;
     GStringChunk *strings;
-    GArray *lines; // of Line
-    GArray *marks; // of LineMark
+    GArray *lines;    // of Line
+    GArray *marks;    // of LineMark
+    Columns *columns; // NULL until a column is asked for
 };
 
 // What one line leaves open for the next.
@@ -161,6 +163,7 @@ Source *source_from_text(const char *path, const Language *language, const char 
 }
 
 void source_forget_text(Source *source) {
+    g_clear_pointer(&source->columns, columns_free);
     g_clear_pointer(&source->bytes, g_bytes_unref);
     g_clear_pointer(&source->text, g_free);
     g_clear_pointer(&source->strings, g_string_chunk_free);
@@ -242,6 +245,12 @@ char *source_line_name(const Source *source, uint32_t line) {
         return g_strdup_printf("(no code, %u from the top)", line);
     g_autofree char *name = code_line_name(source, above);
     return g_strdup_printf("(no code, %u below) %s", line - above, name);
+}
+
+char *source_column_name(const Source *source, uint32_t line, uint32_t column) {
+    if (!source->columns)
+        ((Source *)source)->columns = columns_new(source->language, source->text);
+    return columns_name(source->columns, line, column);
 }
 
 const GArray *source_line_marks(const Source *source) {

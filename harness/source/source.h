@@ -44,6 +44,11 @@ void source_append_code(GString *code, char character);
 // distance from the code above it.
 char *source_line_name(const Source *source, uint32_t line);
 
+// A short name for a column (in bytes, from 1) that comments and spacing do not change: the token
+// there, as "x", or "x#2" for the line's second. Else "inside x", "after x", "before x",
+// "(past the end)", "(no code)" or, for 0, "(no column)".
+char *source_column_name(const Source *source, uint32_t line, uint32_t column);
+
 // The number (uint32_t) of each line whose code contains `text`, however wide its spaces.
 GArray *source_lines_with(const Source *source, const char *text);
 

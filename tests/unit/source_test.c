@@ -59,6 +59,32 @@ TEST(every_line_has_a_name_of_its_own) {
         ck_assert(g_hash_table_add(names, (char *)keep(source_line_name(source, line))));
 }
 
+// "^" marks the column, and is no part of the text.
+static const struct {
+    const char *text;
+    const char *name;
+} columns[] = {
+    {"y = ^x * x;", "x"},
+    {"y = x * ^x;", "x#2"},
+    {"\t y=x/* x */*^x; // x\r\n", "x#2"},
+    {"y = x * x^ ;", "after x#2"},
+    {"y = x * x;^", "after ;"},
+    {"y = x * x; ^// a comment", "(past the end)"},
+    {"y = wi^dth;", "inside width"},
+    {"^  y = 1;", "y"},
+    {" ^ y = 1;", "before y"},
+    {"// ^x", "(no code)"},
+    {"f(^\"a literal that is far too long to show\");", "\"a literal that is far t..."},
+};
+
+TEST_EACH(a_column_is_named_by_its_token, columns) {
+    const char *text = columns[row].text;
+    const int before = (int)strcspn(text, "^");
+    g_autoptr(Source) source =
+        source_of("k.cl", format("x; /* x\nx */\n%.*s%s", before, text, text + before + 1));
+    ck_assert_str_eq(keep(source_column_name(source, 3, (uint32_t)before + 1)), columns[row].name);
+}
+
 TEST(assembly_has_its_own_comments_and_long_strings) {
     g_autoptr(Source) source = source_of("k.spvasm", "OpSource \"a;\nb;\" ; c\n");
     ck_assert_str_eq(source_line_code(source, 2), "b;\"");
