@@ -12,6 +12,14 @@ const char *bridge_object_processor(const void *object, size_t size) {
     return file ? (*file)->tryGetCPUName().value_or(StringRef()).data() : nullptr;
 }
 
+const char *bridge_relocation_name(uint32_t machine, uint32_t type) {
+    return object::getELFRelocationTypeName(machine, type).data();
+}
+
+const char *bridge_section_type_name(uint32_t machine, uint32_t type) {
+    return object::getELFSectionTypeName(machine, type).data();
+}
+
 bool bridge_read_crel(const uint8_t *bytes, size_t size,
                       void (*visit)(void *, uint64_t, uint64_t, int64_t), void *data) {
     return !errorToBool(object::decodeCrel<true>(

@@ -16,7 +16,9 @@ static char *lines_output(const Build *build) {
 }
 
 static char *interface_output(const Build *build) {
-    return build->interface ? interface_text(build->interface) : NULL;
+    g_autofree char *kernels = build->interface ? interface_text(build->interface) : NULL;
+    const char *layout = build->program ? build->program->layout->str : "";
+    return kernels ? g_strconcat(kernels, *layout ? "\n" : "", layout, NULL) : NULL;
 }
 
 static char *ir_output(const Build *build) {

@@ -45,6 +45,7 @@ Program *program_new(const char *description) {
     *program = (Program){
         .description = description,
         .preamble = g_string_new(NULL),
+        .layout = g_string_new(NULL),
         .functions = g_ptr_array_new_with_free_func(function_free),
         .declarations = g_array_new(FALSE, FALSE, sizeof(Declaration)),
         .files = g_ptr_array_new_with_free_func(g_free),
@@ -62,6 +63,7 @@ Program *program_new(const char *description) {
 
 void program_free(Program *program) {
     g_string_free(program->preamble, TRUE);
+    g_string_free(program->layout, TRUE);
     g_ptr_array_unref(program->functions);
     g_array_unref(program->declarations);
     g_ptr_array_unref(program->files);

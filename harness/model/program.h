@@ -108,7 +108,8 @@ typedef struct Program {
     // say.
     const char *triple;
     const char *cpu;
-    GString *preamble;    // what `code` has before the functions: types, globals, constant data
+    GString *preamble; // what `code` has before the functions: types, globals, constant data
+    GString *layout;   // what `interface` has after the kernels: an object's sections and metadata
     GPtrArray *functions; // of Function
     GArray *declarations; // of Declaration
     GPtrArray *files;     // of ProgramFile

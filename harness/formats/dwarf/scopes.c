@@ -65,7 +65,8 @@ static bool is_variable(uint32_t tag) {
 }
 
 static Variable *add_variable(DwarfReader *reader, Die die, Scope *scope) {
-    Variable *variable = program_add_variable(reader->program, die_name(die), scope);
+    const char *name = die_name(die) ? symbol_source_name(reader->program, die_name(die)) : NULL;
+    Variable *variable = program_add_variable(reader->program, name, scope);
     variable->type = dwarf_type_of(reader, die);
     variable->declared = dwarf_declared_at(reader, die);
     variable->is_artificial = die_inherited(die, DW_AT_artificial).number != 0;

@@ -1,6 +1,7 @@
 // The types that variables and functions have. Those that nothing has are not read.
 #include "formats/dwarf/reader.h"
 #include "formats/symbols.h"
+#include "formats/symbols.h"
 
 enum { BITS_PER_BYTE = 8, MAX_VARIANT_DEPTH = 2 };
 
@@ -34,7 +35,7 @@ static const struct {
 
 static Type *new_type(Program *program, Die die) {
     const uint32_t tag = bridge_die_tag(die);
-    const char *name = die_name(die) ? program_string(program, die_name(die)) : NULL;
+    const char *name = die_name(die) ? symbol_source_name(program, die_name(die)) : NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (kinds[i].tag == tag)
             return program_add_type(program,

@@ -11,7 +11,9 @@ static const OpPattern patterns[] = {
     {"b", OP_BRANCH},
     {"br", OP_BRANCH},
     {"b.*", OP_BRANCH | OP_CONDITIONAL},
-    {"cb*z", OP_BRANCH | OP_CONDITIONAL},
+    {"bra*", OP_BRANCH},
+    {"bc.*", OP_BRANCH | OP_CONDITIONAL},
+    {"cb*", OP_BRANCH | OP_CONDITIONAL},
     {"tb*z", OP_BRANCH | OP_CONDITIONAL},
     {"nop", OP_HOUSEKEEPING},
     {"udf", OP_HOUSEKEEPING},
@@ -19,13 +21,21 @@ static const OpPattern patterns[] = {
     {"dsb", OP_BARRIER},
     {"cas*", OP_ATOMIC},
     {"swp*", OP_ATOMIC},
-    {"ldadd*", OP_ATOMIC},
+    {"ld*add*", OP_ATOMIC},
     {"ldclr*", OP_ATOMIC},
     {"ldeor*", OP_ATOMIC},
     {"ldset*", OP_ATOMIC},
     {"ld*max*", OP_ATOMIC},
     {"ld*min*", OP_ATOMIC},
-    {"stadd*", OP_ATOMIC},
+    {"st*add*", OP_ATOMIC},
+    {"stclr*", OP_ATOMIC},
+    {"steor*", OP_ATOMIC},
+    {"stset*", OP_ATOMIC},
+    {"st*max*", OP_ATOMIC},
+    {"st*min*", OP_ATOMIC},
+    {"rcw*", OP_ATOMIC},
+    {"ldiapp", OP_LOAD | OP_ATOMIC},
+    {"stilp", OP_STORE | OP_ATOMIC},
     {"ld*x*", OP_LOAD | OP_ATOMIC},
     {"st*x*", OP_STORE | OP_ATOMIC},
     {"lda*", OP_LOAD | OP_ATOMIC},
@@ -35,12 +45,17 @@ static const OpPattern patterns[] = {
     {"fadd*", OP_FADD},
     {"fsub*", OP_FADD},
     {"fabd", OP_FADD},
+    {"fcadd", OP_FADD},
     {"f*mul*", OP_FMUL},
     {"fdiv*", OP_FDIV},
     {"f*mad*", OP_FMUL | OP_FADD},
     {"f*msub", OP_FMUL | OP_FADD},
-    {"fml*", OP_FMUL | OP_FADD},
-    {"fnml*", OP_FMUL | OP_FADD},
+    {"f*msb", OP_FMUL | OP_FADD},
+    {"f*mla*", OP_FMUL | OP_FADD},
+    {"f*mls*", OP_FMUL | OP_FADD},
+    {"fmop*", OP_FMUL | OP_FADD},
+    {"f*dot*", OP_FMUL | OP_FADD},
+    {"frecpe", OP_FDIV},
     {"*", 0},
 };
 
@@ -115,7 +130,9 @@ static void name_linked(Decoding *decoding, bool is_relative) {
 
 static void decode(Decoding *decoding) {
     const char *text = decoding->text->str;
-    decoding->ops = ops_matching(patterns, decoding->mnemonic);
+    // The forms for bfloat16 are those for floats after a "b".
+    decoding->ops =
+        ops_matching(patterns, decoding->mnemonic + g_str_has_prefix(decoding->mnemonic, "bf"));
     decoding->uses_frame = strstr(text, "[sp") || strstr(text, "[x29");
     const bool is_relative =
         text[decoding_last_operand(decoding)] == '#' &&

@@ -7,60 +7,6 @@
 
 enum { WORD_BYTES = 4 };
 
-static const OpPattern vector_patterns[] = {
-    {"v_div_*", OP_FDIV},
-    {"v_rcp_f*", OP_FDIV},
-    {"v_s_rcp_f*", OP_FDIV},
-    {"v_*fma*", OP_FMUL | OP_FADD},
-    {"v_mad*_f*", OP_FMUL | OP_FADD},
-    {"v_mac_*", OP_FMUL | OP_FADD},
-    {"v_*dot*f*", OP_FMUL | OP_FADD},
-    {"v_*mma*_f*", OP_FMUL | OP_FADD},
-    {"v_*mma*_bf*", OP_FMUL | OP_FADD},
-    {"v_*mul_*f*", OP_FMUL},
-    {"v_*add_f*", OP_FADD},
-    {"v_*add_bf*", OP_FADD},
-    {"v_*sub*_f*", OP_FADD},
-    {"*", 0},
-};
-
-static const OpPattern scalar_patterns[] = {
-    {"s_nop", OP_HOUSEKEEPING},
-    {"s_code_end", OP_HOUSEKEEPING},
-    {"s_wait*", 0},
-    // The back end adds such branches of its own, to run the two sides of an `if` in turn.
-    {"s_cbranch_exec*", OP_BRANCH | OP_CONDITIONAL | OP_HOUSEKEEPING},
-    {"s_cbranch*", OP_BRANCH | OP_CONDITIONAL},
-    {"s_branch", OP_BRANCH},
-    {"s_swap*pc_*", OP_CALL},
-    {"s_call_*", OP_CALL},
-    {"s_barrier*", OP_BARRIER},
-    {"s_*atomic_*", OP_ATOMIC},
-    {"s_*load_*", OP_LOAD},
-    {"s_*store_*", OP_STORE},
-    {"s_fma*", OP_FMUL | OP_FADD},
-    {"s_mul_f*", OP_FMUL},
-    {"s_add_f*", OP_FADD},
-    {"s_sub_f*", OP_FADD},
-    {"*", 0},
-};
-
-static const OpPattern memory_patterns[] = {
-    {"*_atomic_*", OP_ATOMIC},
-    {"ds_*xchg*", OP_ATOMIC},
-    {"*_load*", OP_LOAD},
-    {"*_store*", OP_STORE},
-    {"image_sample*", OP_LOAD},
-    {"image_gather*", OP_LOAD},
-    {"ds_read*", OP_LOAD},
-    {"ds_write*", OP_STORE},
-    {"ds_*permute*", 0},
-    {"ds_swizzle*", 0},
-    {"ds_nop", 0},
-    {"ds_*", OP_ATOMIC},
-    {"*", 0},
-};
-
 // By relocation type.
 static const char *const suffixes[] = {
     [1] = "@abs32@lo",      [2] = "@abs32@hi",  [3] = "@abs64",     [4] = "@rel32",
@@ -68,20 +14,13 @@ static const char *const suffixes[] = {
     [9] = "@gotpcrel32@hi", [10] = "@rel32@lo", [11] = "@rel32@hi",
 };
 
-static uint32_t ops_of(const char *mnemonic) {
-    if (g_str_has_prefix(mnemonic, "v_"))
-        return ops_matching(vector_patterns, mnemonic);
-    return ops_matching(g_str_has_prefix(mnemonic, "s_") ? scalar_patterns : memory_patterns,
-                        mnemonic);
-}
-
 static void add_second_half(Decoding *decoding) {
     const char *second = strstr(decoding->text->str, " :: ");
     if (!second)
         return;
     second += strlen(" :: ");
     g_autofree char *mnemonic = g_strndup(second, strcspn(second, " "));
-    decoding->ops |= ops_of(mnemonic);
+    decoding->ops |= amdgpu_ops(mnemonic);
     decoding->mnemonic =
         program_printf(decoding->reader->program, "%s::%s", decoding->mnemonic, mnemonic);
 }
@@ -193,7 +132,7 @@ static void name_branch(Decoding *decoding) {
 // Unoptimised code parks a call's target in the lanes of a vector register; then it is not known.
 static void decode(Decoding *decoding) {
     const char *mnemonic = decoding->mnemonic;
-    decoding->ops = ops_of(mnemonic);
+    decoding->ops = amdgpu_ops(mnemonic);
     decoding->uses_frame = g_str_has_prefix(mnemonic, "scratch_") ||
                            g_str_has_prefix(mnemonic, "s_load_") ||
                            strstr(decoding->text->str, ", off, s[");
@@ -212,6 +151,13 @@ static void decode(Decoding *decoding) {
     if (callee)
         decoding->referenced = callee;
     add_second_half(decoding);
+}
+
+bool amdgpu_uses_whole_mask(const Program *program) {
+    for (Cursor at = {.program = program}; cursor_next(&at);)
+        if (strstr(at.instruction->mnemonic, "exec_b64") || strstr(at.instruction->text, " exec,"))
+            return true;
+    return false;
 }
 
 // A vector register has one number for each wave size.
@@ -236,4 +182,5 @@ const Machine amdgpu_machine = {
     .unit = WORD_BYTES,
     .registers = dwarf_registers,
     .decode = decode,
+    .finish = amdgpu_unmark_integer_divisions,
 };

@@ -1,52 +1,6 @@
-// What an AMDGPU object says of its kernels: a note in MessagePack.
-#include "bridge/object.h"
+// What an AMDGPU object's metadata says of its kernels.
 #include "formats/elf/reader.h"
 #include "formats/opencl_type.h"
-
-enum { NOTE_AMDGPU_METADATA = 32 };
-
-static void append_bytes(void *data, const char *bytes, size_t size) {
-    g_string_append_len(data, bytes, (gssize)size);
-}
-
-static json_t *unpack(const uint8_t *bytes, size_t size) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    return bridge_unpack(bytes, size, (Sink){append_bytes, text})
-               ? json_loadb(text->str, text->len, JSON_ALLOW_NUL, NULL)
-               : NULL;
-}
-
-static bool read_notes(const Section *section, json_t *kernels) {
-    for (uint64_t at = 0; at < section->header.sh_size;) {
-        Elf64_Nhdr note;
-        if (section->header.sh_size - at < sizeof note)
-            return false;
-        memcpy(&note, section->data + at, sizeof note);
-        const uint64_t start = at + sizeof note + (note.n_namesz + 3ULL) / 4 * 4;
-        if (start + note.n_descsz > section->header.sh_size)
-            return false;
-        at = start + (note.n_descsz + 3ULL) / 4 * 4;
-        if (note.n_type != NOTE_AMDGPU_METADATA)
-            continue;
-        g_autoptr(json_t) metadata = unpack(section->data + start, note.n_descsz);
-        if (!json_is_object(metadata))
-            return false;
-        json_array_extend(kernels, json_object_get(metadata, "amdhsa.kernels"));
-    }
-    return true;
-}
-
-json_t *amdgpu_metadata(const Object *object, GError **error) {
-    g_autoptr(json_t) kernels = json_array();
-    for (guint i = 0; object->header.e_machine == EM_AMDGPU && i < object->sections->len; i++) {
-        const Section *section = &g_array_index(object->sections, Section, i);
-        if (section->header.sh_type == SHT_NOTE && !read_notes(section, kernels)) {
-            error_set(error, ERROR_INPUT, "the AMDGPU metadata in %s is corrupt", section->name);
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&kernels);
-}
 
 static int64_t figure(const json_t *value) {
     const json_int_t number = json_is_integer(value) ? json_integer_value(value) : UNKNOWN;
@@ -57,8 +11,8 @@ static int64_t figure_at(const json_t *object, const char *key) {
     return figure(json_object_get(object, key));
 }
 
-int64_t amdgpu_plane(const json_t *metadata) {
-    return figure_at(json_array_get(metadata, 0), ".wavefront_size");
+int64_t amdgpu_plane(const ElfReader *reader) {
+    return figure_at(json_array_get(reader->kernels, 0), ".wavefront_size");
 }
 
 static void read_argument(Kernel *kernel, const json_t *described) {
@@ -125,9 +79,9 @@ static void read_kernel(ElfReader *reader, const json_t *described, const char *
         kernel->figures[FIGURE_SPILLS] = vector_spills + scalar_spills;
 }
 
-void amdgpu_read_kernels(ElfReader *reader, const json_t *metadata) {
-    for (size_t i = 0; i < json_array_size(metadata); i++) {
-        const json_t *described = json_array_get(metadata, i);
+void amdgpu_read_kernels(ElfReader *reader) {
+    for (size_t i = 0; i < json_array_size(reader->kernels); i++) {
+        const json_t *described = json_array_get(reader->kernels, i);
         const char *name = json_text_at(described, ".name");
         if (name)
             read_kernel(reader, described, name);

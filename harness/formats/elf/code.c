@@ -24,6 +24,19 @@ static void append_squeezed(GString *out, const char *text) {
     }
 }
 
+// An operand stands for one relocation, at the start of a word. Any other is told in a comment.
+static void append_odd_relocations(Decoding *decoding, bool is_decoded) {
+    const ElfReader *reader = decoding->reader;
+    for (const Relocation *one = decoding->relocation; one;
+         one = object_next_relocation(reader->object, one, decoding->end)) {
+        const unsigned offset = (unsigned)(one->location - decoding->start);
+        if (one == decoding->relocation && is_decoded && offset % reader->machine->unit == 0)
+            continue;
+        g_string_append_printf(decoding->text, " # byte %u: ", offset);
+        elf_append_relocation(reader, one, 0, "", decoding->text);
+    }
+}
+
 // Reads the instruction that follows the last. Bytes that are none become data, and give false.
 static bool decode_next(Decoding *decoding, const Section *section) {
     ElfReader *reader = decoding->reader;
@@ -52,6 +65,7 @@ static bool decode_next(Decoding *decoding, const Section *section) {
     decoding->jump = 0;
     if (is_decoded)
         reader->machine->decode(decoding);
+    append_odd_relocations(decoding, is_decoded);
     return is_decoded;
 }
 
@@ -64,7 +78,8 @@ static void add_instruction(Decoding *decoding, const Section *section) {
     const Instruction instruction = {
         .text = g_string_chunk_insert(reader->program->strings, decoding->text->str),
         .mnemonic = decoding->mnemonic,
-        .callee = (decoding->ops & OP_CALL) && target
+        // A conditional one has the line of its condition, where the source has no call.
+        .callee = (decoding->ops & (OP_CALL | OP_CONDITIONAL)) == OP_CALL && target
                       ? symbol_source_name(reader->program, target->name)
                       : NULL,
         .address = decoding->start - (reader->object->is_linked ? 0 : section->start),
@@ -117,7 +132,7 @@ static Symbol *new_owner(const ElfReader *reader, const char *name) {
         owner = symbols_get(reader->symbols, key);
     }
     g_autoptr(GString) heading = g_string_new(NULL);
-    symbol_append(heading, name, strlen(name));
+    elf_append_name(heading, name);
     owner->function =
         program_add_function(reader->program, symbol_source_name(reader->program, name));
     owner->function->heading = program_printf(reader->program, "%s:", heading->str);
@@ -144,6 +159,14 @@ static void read_function(ElfReader *reader, const Section *section, const char 
         add_instruction(&decoding, section);
     }
     name_labels(reader, decoding.owner->function, jumps);
+    if (reader->machine->finish)
+        reader->machine->finish(decoding.owner->function);
+}
+
+static bool is_padding(const char *mnemonic) {
+    static const char *const fillers[] = {"nop",   "nopl",       "nopw", "int3", "data16",
+                                          "s_nop", "s_code_end", "udf",  NULL};
+    return g_strv_contains(fillers, mnemonic);
 }
 
 // Where the padding that starts here ends.
@@ -165,7 +188,7 @@ static Location skip_padding(ElfReader *reader, const Section *section, Location
               memcmp(bytes, bytes - unit, unit) == 0))) {
             decoding.start = decoding.end;
             decoding.end += unit;
-        } else if (!decode_next(&decoding, section) || decoding.ops != OP_HOUSEKEEPING) {
+        } else if (!decode_next(&decoding, section) || !is_padding(decoding.mnemonic)) {
             return decoding.start;
         }
     }
@@ -197,6 +220,8 @@ static void read_section(ElfReader *reader, const Section *section) {
                    : symbol->location + MIN(symbol->size, section_end(section) - symbol->location);
         if (symbol->type != STT_OBJECT)
             read_function(reader, section, symbol->name, symbol->location, done);
+        else
+            elf_read_piece(reader, section, symbol->location, done);
     }
     read_gap(reader, section, done, section_end(section));
 }

@@ -1,9 +1,24 @@
 // Names in place of addresses.
+#include "bridge/object.h"
 #include "formats/elf/reader.h"
+
+// A section's name can end in a symbol's.
+void elf_append_name(GString *out, const char *name) {
+    g_autofree char *escaped = g_strescape(name, NULL);
+    const char *mangled = escaped[0] == '.' ? strstr(escaped, "._Z") : NULL;
+    const char *symbol = mangled ? mangled + 1 : escaped;
+    symbol_append(g_string_append_len(out, escaped, symbol - escaped), symbol, strlen(symbol));
+}
+
+char *elf_relocation_name(const Object *object, const Relocation *relocation) {
+    const char *name = bridge_relocation_name(object->header.e_machine, relocation->type);
+    return g_str_has_prefix(name, "R_") ? g_strdup(name)
+                                        : g_strdup_printf("type %u", relocation->type);
+}
 
 static Symbol *append_name(const ElfReader *reader, const char *name, int64_t offset,
                            const char *suffix, GString *out) {
-    symbol_append(out, name, strlen(name));
+    elf_append_name(out, name);
     g_string_append(out, suffix);
     if (offset != 0)
         g_string_append_printf(out, "%+" G_GINT64_FORMAT, offset);

@@ -2,18 +2,26 @@
 
 #include <stddef.h>
 
+#include "bridge/object.h"
+
 enum { SECTION_BASE_SHIFT = 40 };
 
-static Section *section_at(const Object *object, uint64_t index) {
+Section *object_section(const Object *object, uint64_t index) {
     return index < object->sections->len ? &g_array_index(object->sections, Section, index) : NULL;
+}
+
+const Section *object_section_named(const Object *object, const char *name) {
+    for (guint i = 0; i < object->sections->len; i++)
+        if (g_str_equal(object_section(object, i)->name, name))
+            return object_section(object, i);
+    return NULL;
 }
 
 static bool within(const Object *object, uint64_t offset, uint64_t size) {
     return offset <= object->size && size <= object->size - offset;
 }
 
-// NULL unless the table holds a whole string there.
-static const char *string_at(const Section *table, uint64_t offset) {
+const char *section_string(const Section *table, uint64_t offset) {
     if (!table || !table->data || offset >= table->header.sh_size ||
         table->data[table->header.sh_size - 1] != '\0')
         return NULL;
@@ -41,7 +49,7 @@ static bool read_header(Object *object, GError **error) {
                          "the ELF file is cut short: it has %zu bytes, and its section table ends "
                          "at byte %" G_GUINT64_FORMAT,
                          object->size, header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr));
-    object->is_linked = header->e_type != ET_REL;
+    object->is_linked = header->e_type != ET_REL && header->e_machine != EM_CUDA;
     return true;
 }
 
@@ -53,31 +61,36 @@ static int compare_sections(const void *left, const void *right) {
     return compare_locations((*(Section *const *)left)->start, (*(Section *const *)right)->start);
 }
 
+static bool read_section(Object *object, guint index, GError **error) {
+    Section *section = object_section(object, index);
+    const Elf64_Shdr *header = &section->header;
+    memcpy(&section->header, object->data + object->header.e_shoff + index * sizeof *header,
+           sizeof *header);
+    const bool is_loaded = header->sh_flags & SHF_ALLOC;
+    section->start =
+        object->is_linked && is_loaded ? header->sh_addr : (Location)index << SECTION_BASE_SHIFT;
+    if (header->sh_type == SHT_NULL)
+        return true;
+    if (section_end(section) < section->start ||
+        (header->sh_type != SHT_NOBITS && !within(object, header->sh_offset, header->sh_size)))
+        return error_set(error, ERROR_INPUT,
+                         "the ELF file is cut short or corrupt: section %u ends outside it", index);
+    if (header->sh_type != SHT_NOBITS)
+        section->data = object->data + header->sh_offset;
+    if (is_loaded && header->sh_size > 0 && (section->data || !(header->sh_flags & SHF_TLS)))
+        g_ptr_array_add(object->loaded, section);
+    return true;
+}
+
 static bool read_sections(Object *object, GError **error) {
     g_array_set_size(object->sections, object->header.e_shnum);
+    for (guint i = 0; i < object->sections->len; i++)
+        if (!read_section(object, i, error))
+            return false;
+    const Section *names = object_section(object, object->header.e_shstrndx);
     for (guint i = 0; i < object->sections->len; i++) {
-        Section *section = section_at(object, i);
-        const Elf64_Shdr *header = &section->header;
-        memcpy(&section->header, object->data + object->header.e_shoff + i * sizeof *header,
-               sizeof *header);
-        section->start = object_location(object, i, object->is_linked ? header->sh_addr : 0);
-        if (header->sh_type == SHT_NULL)
-            continue;
-        if (section_end(section) < section->start ||
-            (header->sh_type != SHT_NOBITS && !within(object, header->sh_offset, header->sh_size)))
-            return error_set(error, ERROR_INPUT,
-                             "the ELF file is cut short or corrupt: section %u ends outside it", i);
-        if (header->sh_type != SHT_NOBITS)
-            section->data = object->data + header->sh_offset;
-        if ((header->sh_flags & SHF_ALLOC) && header->sh_size > 0 &&
-            (section->data || !(header->sh_flags & SHF_TLS)))
-            g_ptr_array_add(object->loaded, section);
-    }
-    for (guint i = 0; i < object->sections->len; i++) {
-        Section *section = section_at(object, i);
-        section->name =
-            string_at(section_at(object, object->header.e_shstrndx), section->header.sh_name);
-        if (!section->name)
+        Section *section = object_section(object, i);
+        if (!(section->name = section_string(names, section->header.sh_name)))
             return error_set(error, ERROR_INPUT, "the ELF file is corrupt: section %u has no name",
                              i);
     }
@@ -100,10 +113,11 @@ static bool read_symbol(const Object *object, const Section *table, uint64_t ind
     memcpy(&raw, table->data + index * sizeof raw, sizeof raw);
     const bool in_section = raw.st_shndx != SHN_UNDEF && raw.st_shndx < SHN_LORESERVE;
     *symbol = (ElfSymbol){
-        .name = string_at(section_at(object, table->header.sh_link), raw.st_name),
-        .section = in_section ? section_at(object, raw.st_shndx) : NULL,
+        .name = section_string(object_section(object, table->header.sh_link), raw.st_name),
+        .section = in_section ? object_section(object, raw.st_shndx) : NULL,
         .location = object_location(object, raw.st_shndx, raw.st_value),
         .size = raw.st_size,
+        .raw = raw,
         .type = ELF64_ST_TYPE(raw.st_info),
         .is_undefined = raw.st_shndx == SHN_UNDEF && index != 0,
         .is_exported = ELF64_ST_BIND(raw.st_info) == STB_GLOBAL,
@@ -141,7 +155,7 @@ static bool is_nameable(const ElfSymbol *symbol) {
 static bool read_symbols(Object *object, GError **error) {
     const Section *table = NULL;
     for (guint i = 0; i < object->sections->len; i++) {
-        const Section *section = section_at(object, i);
+        const Section *section = object_section(object, i);
         if (section->header.sh_type == SHT_SYMTAB ||
             (section->header.sh_type == SHT_DYNSYM && !table))
             table = section;
@@ -150,6 +164,7 @@ static bool read_symbols(Object *object, GError **error) {
         ElfSymbol symbol = {0};
         if (!read_symbol(object, table, i, &symbol, error))
             return false;
+        g_array_append_val(object->all_symbols, symbol);
         if (!is_nameable(&symbol))
             continue;
         if (section_is_code(symbol.section) && symbol.type == STT_FUNC &&
@@ -165,24 +180,54 @@ static bool read_symbols(Object *object, GError **error) {
     return true;
 }
 
-static bool read_relocation_table(Object *object, const Section *table, GError **error) {
-    const Section *changed = section_at(object, table->header.sh_info);
-    // What a linker keeps of the relocations that it has applied is not loaded.
-    if (!changed || !((object->is_linked ? table : changed)->header.sh_flags & SHF_ALLOC))
-        return true;
+static void add_compact(void *data, uint64_t offset, uint64_t info, int64_t addend) {
+    const Elf64_Rela raw = {offset, info, addend};
+    g_array_append_val(data, raw);
+}
+
+// Of Elf64_Rela. NULL if the table is malformed.
+static GArray *raw_relocations(const Section *table) {
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Elf64_Rela));
+    if (table->header.sh_type == SHT_COMPACT_RELOCATIONS)
+        return bridge_read_crel(table->data, table->header.sh_size, add_compact, all)
+                   ? g_steal_pointer(&all)
+                   : NULL;
     const size_t size = table->header.sh_type == SHT_RELA ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
-    for (uint64_t i = 0; i < table->header.sh_size / size; i++) {
+    if (table->header.sh_entsize != size || table->header.sh_size % size != 0)
+        return NULL;
+    for (uint64_t at = 0; at < table->header.sh_size; at += size) {
         Elf64_Rela raw = {0};
-        memcpy(&raw, table->data + i * size, size);
+        memcpy(&raw, table->data + at, size);
+        g_array_append_val(all, raw);
+    }
+    return g_steal_pointer(&all);
+}
+
+static bool read_relocation_table(Object *object, const Section *table, GError **error) {
+    const Section *changed = object_section(object, table->header.sh_info);
+    // What a linker keeps of the relocations that it has applied is not loaded.
+    if (object->is_linked ? !(table->header.sh_flags & SHF_ALLOC)
+                          : changed && section_is_debug(changed))
+        return true;
+    g_autoptr(GArray) all = changed ? raw_relocations(table) : NULL;
+    if (!all)
+        return error_set(error, ERROR_INPUT, "the ELF file is corrupt: %s is malformed",
+                         table->name);
+    for (guint i = 0; i < all->len; i++) {
+        const Elf64_Rela raw = g_array_index(all, Elf64_Rela, i);
         Relocation relocation = {
             .location = object_location(object, table->header.sh_info, raw.r_offset),
             .type = (uint32_t)ELF64_R_TYPE(raw.r_info),
             .symbol.name = "",
             .addend = raw.r_addend,
         };
+        if (!object->is_linked && raw.r_offset > changed->header.sh_size)
+            return error_set(error, ERROR_INPUT,
+                             "the ELF file is corrupt: %s changes bytes outside its section",
+                             table->name);
         if (ELF64_R_SYM(raw.r_info) != 0 &&
-            !read_symbol(object, section_at(object, table->header.sh_link), ELF64_R_SYM(raw.r_info),
-                         &relocation.symbol, error))
+            !read_symbol(object, object_section(object, table->header.sh_link),
+                         ELF64_R_SYM(raw.r_info), &relocation.symbol, error))
             return false;
         g_array_append_val(object->relocations, relocation);
     }
@@ -196,9 +241,8 @@ static int compare_relocations(const void *left, const void *right) {
 
 static bool read_relocations(Object *object, GError **error) {
     for (guint i = 0; i < object->sections->len; i++) {
-        const Section *section = section_at(object, i);
-        if ((section->header.sh_type == SHT_RELA || section->header.sh_type == SHT_REL) &&
-            !read_relocation_table(object, section, error))
+        const Section *section = object_section(object, i);
+        if (section_has_relocations(section) && !read_relocation_table(object, section, error))
             return false;
     }
     g_array_sort(object->relocations, compare_relocations);
@@ -211,6 +255,7 @@ Object *object_open(GBytes *bytes, GError **error) {
     object->sections = g_array_new(FALSE, TRUE, sizeof(Section));
     object->loaded = g_ptr_array_new();
     object->symbols = g_array_new(FALSE, FALSE, sizeof(ElfSymbol));
+    object->all_symbols = g_array_new(FALSE, FALSE, sizeof(ElfSymbol));
     object->relocations = g_array_new(FALSE, FALSE, sizeof(Relocation));
     if (!read_header(object, error) || !read_sections(object, error) ||
         !read_symbols(object, error) || !read_relocations(object, error))
@@ -222,6 +267,7 @@ void object_free(Object *object) {
     g_array_unref(object->sections);
     g_ptr_array_unref(object->loaded);
     g_array_unref(object->symbols);
+    g_array_unref(object->all_symbols);
     g_array_unref(object->relocations);
     g_free(object);
 }
@@ -271,4 +317,11 @@ const Relocation *object_relocation_in(const Object *object, Location start, Loc
         return NULL;
     const Relocation *relocation = &g_array_index(object->relocations, Relocation, index);
     return relocation->location < end ? relocation : NULL;
+}
+
+const Relocation *object_next_relocation(const Object *object, const Relocation *relocation,
+                                         Location end) {
+    const Relocation *last =
+        (const Relocation *)object->relocations->data + object->relocations->len - 1;
+    return relocation < last && relocation[1].location < end ? relocation + 1 : NULL;
 }

@@ -34,23 +34,25 @@ static LLVMDisasmContextRef disassembler_for(const Machine *machine, const char 
     return disassembler;
 }
 
-static bool open_disassembler(ElfReader *reader, int64_t plane, GError **error) {
-    const char *processor = "";
-    const char *features = reader->machine->features;
-    if (reader->machine == &amdgpu_machine) {
-        processor = bridge_object_processor(reader->object->data, reader->object->size);
-        if (!processor || !g_str_has_prefix(processor, "gfx"))
-            return error_set(error, ERROR_INPUT, "the ELF file names no GPU that this LLVM knows");
-        if (g_str_has_prefix(processor, "gfx6") || g_str_has_prefix(processor, "gfx7"))
-            return error_set(error, ERROR_INPUT,
-                             "LLVM has no disassembler for %s; karat reads gfx8 and later",
-                             processor);
-        if (plane == 64)
-            features = "+wavefrontsize64";
-    }
+static bool read_processor(ElfReader *reader, GError **error) {
     reader->program->triple = reader->machine->triple;
-    reader->program->cpu = *processor ? program_string(reader->program, processor) : NULL;
-    reader->disassembler = disassembler_for(reader->machine, processor, features);
+    if (reader->machine != &amdgpu_machine)
+        return true;
+    const char *processor = bridge_object_processor(reader->object->data, reader->object->size);
+    if (!processor || !g_str_has_prefix(processor, "gfx"))
+        return error_set(error, ERROR_INPUT, "the ELF file names no GPU that this LLVM knows");
+    if (g_str_has_prefix(processor, "gfx6") || g_str_has_prefix(processor, "gfx7"))
+        return error_set(error, ERROR_INPUT,
+                         "LLVM has no disassembler for %s; karat reads gfx8 and later", processor);
+    reader->program->cpu = program_string(reader->program, processor);
+    return true;
+}
+
+static bool open_disassembler(ElfReader *reader, int64_t plane, GError **error) {
+    const char *cpu = reader->program->cpu;
+    reader->disassembler =
+        disassembler_for(reader->machine, cpu ? cpu : "",
+                         cpu && plane == 64 ? "+wavefrontsize64" : reader->machine->features);
     return reader->disassembler ||
            error_set(error, ERROR_MACHINE, "LLVM has no disassembler for %s",
                      reader->machine->triple);
@@ -70,31 +72,50 @@ static void read_cpu_kernels(ElfReader *reader) {
     }
 }
 
-static Program *elf_read(const Artifact *artifact, GError **error) {
-    g_autoptr(Object) object = object_open(artifact->bytes, error);
-    const Machine *machine = object ? find_machine(object, error) : NULL;
-    g_autoptr(json_t) metadata = machine ? amdgpu_metadata(object, error) : NULL;
-    if (!metadata)
-        return NULL;
+// `plane` is the wave size to take if the file states none. It becomes the one that was taken.
+static Program *read_object(const Artifact *artifact, const Object *object, const Machine *machine,
+                            int64_t *plane, GError **error) {
     g_autoptr(Program) program = program_new(machine->description);
     g_autoptr(GHashTable) symbols = symbols_new();
     g_autoptr(GHashTable) stubs = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(DwarfSite));
     g_autoptr(GArray) frame_users = g_array_new(FALSE, FALSE, sizeof(DwarfSite));
-    ElfReader reader = {object, machine, NULL, program, symbols, stubs, sites, frame_users};
-    if (!open_disassembler(&reader, amdgpu_plane(metadata), error))
-        return NULL;
+    g_autoptr(json_t) kernels = json_array();
+    ElfReader reader = {object, machine, NULL,        program, symbols,
+                        stubs,  sites,   frame_users, kernels};
     program->has_offsets = true;
-
+    if (!read_processor(&reader, error))
+        return NULL;
+    elf_read_layout(&reader);
+    if (!elf_read_data(&reader, error))
+        return NULL;
+    if (amdgpu_plane(&reader) != UNKNOWN)
+        *plane = amdgpu_plane(&reader);
+    if (!open_disassembler(&reader, *plane, error))
+        return NULL;
     elf_read_code(&reader);
-    elf_read_data(&reader);
     elf_read_debug_info(&reader, artifact);
     if (machine == &amdgpu_machine)
-        amdgpu_read_kernels(&reader, metadata);
+        amdgpu_read_kernels(&reader);
     else
         read_cpu_kernels(&reader);
     symbols_hide_wrappers(symbols, program);
     return g_steal_pointer(&program);
+}
+
+static Program *elf_read(const Artifact *artifact, GError **error) {
+    g_autoptr(Object) object = object_open(artifact->bytes, error);
+    const Machine *machine = object ? find_machine(object, error) : NULL;
+    int64_t plane = artifact->plane != 0 ? (int64_t)artifact->plane : UNKNOWN;
+    Program *program = machine ? read_object(artifact, object, machine, &plane, error) : NULL;
+    // An object with no kernel does not state its wave size, which decides how operands read.
+    if (program && machine == &amdgpu_machine && plane == UNKNOWN &&
+        amdgpu_uses_whole_mask(program)) {
+        program_free(program);
+        plane = 64;
+        program = read_object(artifact, object, machine, &plane, error);
+    }
+    return program;
 }
 
 const Format elf_format = {

@@ -20,6 +20,7 @@ typedef struct ElfReader {
     GHashTable *stubs;   // from the location of a linker's stub to the name that it calls
     GArray *sites;       // of DwarfSite, by location
     GArray *frame_users; // the sites that move a value to or from the stack, or take a parameter
+    json_t *kernels;     // "amdhsa.kernels" of the notes that have been read
 } ElfReader;
 
 enum {
@@ -82,6 +83,8 @@ struct Machine {
     const DwarfRegisters *registers; // up to one with no name
     // Gives the instruction its ops, and puts names in place of its addresses.
     void (*decode)(Decoding *decoding);
+    // Corrects the ops that depend on other instructions. May be NULL.
+    void (*finish)(Function *function);
 };
 
 extern const Machine amdgpu_machine;
@@ -90,8 +93,19 @@ extern const Machine aarch64_machine;
 
 // Adds the functions and their sites.
 void elf_read_code(ElfReader *reader);
-// Puts the constants and variables in the preamble.
-void elf_read_data(ElfReader *reader);
+// Whether a golden has it: not debug info, a table that names stand for, or a linker's own.
+bool section_is_shown(const Section *section);
+// The header, sections and symbols; the contents of each section that is not code; and one stretch
+// or the notes of such a section. The program's data goes in its preamble, the rest in its layout.
+void elf_read_layout(ElfReader *reader);
+bool elf_read_data(ElfReader *reader, GError **error);
+void elf_read_piece(const ElfReader *reader, const Section *section, Location start, Location end);
+bool elf_read_notes(ElfReader *reader, const Section *section, GError **error);
+// Appends bytes as words in hex, each after a space.
+void elf_append_words(GString *out, const uint8_t *data, size_t size);
+// Appends a name from the file, escaped, and without what would change with a path or a line.
+void elf_append_name(GString *out, const char *name);
+char *elf_relocation_name(const Object *object, const Relocation *relocation);
 // Appends the name of a location that is not in the function being read. Returns its symbol or
 // NULL.
 Symbol *elf_append_location(const ElfReader *reader, Location location, const char *suffix,
@@ -101,8 +115,14 @@ Symbol *elf_append_relocation(const ElfReader *reader, const Relocation *relocat
 // Gives the instructions their frames, and reads the rest of the DWARF.
 void elf_read_debug_info(ElfReader *reader, const Artifact *artifact);
 
-// The array "amdhsa.kernels" of the object's notes, empty if it has none.
-json_t *amdgpu_metadata(const Object *object, GError **error);
 // The wave size of the first kernel, or UNKNOWN.
-int64_t amdgpu_plane(const json_t *metadata);
-void amdgpu_read_kernels(ElfReader *reader, const json_t *metadata);
+int64_t amdgpu_plane(const ElfReader *reader);
+void amdgpu_read_kernels(ElfReader *reader);
+bool amdgpu_is_descriptor(const Object *object, const ElfSymbol *symbol, Location start,
+                          Location end);
+void amdgpu_append_descriptor(const ElfReader *reader, const uint8_t *data, Location start);
+// The ops of an AMDGPU instruction or half of one, and what `Machine.finish` does there.
+uint32_t amdgpu_ops(const char *mnemonic);
+void amdgpu_unmark_integer_divisions(Function *function);
+// Whether the code writes both halves of the execution mask, which only a wave of 64 has.
+bool amdgpu_uses_whole_mask(const Program *program);

@@ -17,7 +17,6 @@ static const OpPattern patterns[] = {
     {"push*", OP_HOUSEKEEPING},
     {"pop", OP_HOUSEKEEPING},
     {"popq", OP_HOUSEKEEPING},
-    {"lock", OP_ATOMIC},
     {"*fence", OP_BARRIER},
     {"adds*", OP_FADD},
     {"addp*", OP_FADD},
@@ -29,13 +28,19 @@ static const OpPattern patterns[] = {
     {"mulp*", OP_FMUL},
     {"divs*", OP_FDIV},
     {"divp*", OP_FDIV},
+    {"rcp*", OP_FDIV},
+    {"addbf16", OP_FADD},
+    {"subbf16", OP_FADD},
+    {"mulbf16", OP_FMUL},
+    {"divbf16", OP_FDIV},
+    {"dpbf16ps", OP_FMUL | OP_FADD},
     {"f*madd*", OP_FMUL | OP_FADD},
     {"f*msub*", OP_FMUL | OP_FADD},
     {"dpp*", OP_FMUL | OP_FADD},
-    {"fadd*", OP_FADD},
-    {"fsub*", OP_FADD},
-    {"fmul*", OP_FMUL},
-    {"fdiv*", OP_FDIV},
+    {"f*add*", OP_FADD},
+    {"f*sub*", OP_FADD},
+    {"f*mul*", OP_FMUL},
+    {"f*div*", OP_FDIV},
     {"*", 0},
 };
 
@@ -53,9 +58,16 @@ static const OpPattern last_operand_patterns[] = {
     {"fst*", OP_STORE},
     {"fist*", OP_STORE},
     {"fnst*", OP_STORE},
+    {"*save*", OP_STORE},
+    {"*rstor*", OP_LOAD},
+    {"cmp*xadd", OP_LOAD | OP_STORE | OP_ATOMIC},
     {"cmp*", OP_LOAD},
     {"test*", OP_LOAD},
+    {"btc*", OP_LOAD | OP_STORE},
+    {"btr*", OP_LOAD | OP_STORE},
+    {"bts*", OP_LOAD | OP_STORE},
     {"bt*", OP_LOAD},
+    {"cl*", 0},
     {"*mul*", OP_LOAD},
     {"*div*", OP_LOAD},
     {"f*", OP_LOAD},
@@ -134,18 +146,34 @@ static uint32_t memory_ops(const char *text, const char *mnemonic, bool is_absol
     const char *memory = strchr(text, '(');
     if (g_str_has_prefix(mnemonic, "lea") || (memory && g_str_has_prefix(memory - 3, "%st(")))
         return 0;
-    if (!memory)
+    if (memory && g_str_has_prefix(mnemonic, "movs") && strrchr(text, '(') != memory)
+        return OP_LOAD | OP_STORE;
+    // Thread-local storage is addressed by a segment and a number.
+    const char *end = memory ? strchr(memory, ')') : strstr(text, "s:");
+    if (!end)
         return is_absolute ? (strchr(strrchr(text, ' '), '%') ? OP_LOAD : OP_STORE) : 0;
-    const char *after = strchr(memory, ')');
-    return after && strchr(after, ',') ? OP_LOAD : ops_matching(last_operand_patterns, mnemonic);
+    return strchr(end, ',') ? OP_LOAD : ops_matching(last_operand_patterns, mnemonic);
+}
+
+// The disassembler prints a prefix as the first word, or as an instruction of its own.
+static uint32_t ops_of(const char *text, bool has_relocation) {
+    static const char *const prefixes[] = {"lock",  "rep",    "repne", "notrack",
+                                           "{vex}", "{evex}", NULL};
+    const char *rest = strchr(text, ' ');
+    g_autofree char *word = g_strndup(text, strcspn(text, " "));
+    if (g_strv_contains(prefixes, word))
+        return (g_str_equal(word, "lock") ? OP_ATOMIC : 0) |
+               (rest ? ops_of(rest + 1, has_relocation) : 0);
+    const char *mnemonic = word + (word[0] == 'v');
+    const uint32_t ops = ops_matching(patterns, mnemonic);
+    if (!rest || (ops & (OP_CALL | OP_BRANCH | OP_HOUSEKEEPING)))
+        return ops;
+    return ops | memory_ops(text, mnemonic, has_relocation && !strchr(text, '$'));
 }
 
 static void decode(Decoding *decoding) {
     const char *text = decoding->text->str;
-    const char *mnemonic = decoding->mnemonic + (decoding->mnemonic[0] == 'v');
-    decoding->ops = ops_matching(patterns, mnemonic);
-    if (!(decoding->ops & (OP_CALL | OP_BRANCH | OP_HOUSEKEEPING)) && strchr(text, ' '))
-        decoding->ops |= memory_ops(text, mnemonic, decoding->relocation && !strchr(text, '$'));
+    decoding->ops = ops_of(text, decoding->relocation);
     decoding->uses_frame = strstr(text, "(%rsp)") || strstr(text, "(%rbp)");
     name_addresses(decoding);
     // Through a variable or a table, the symbol is not where the jump goes.
