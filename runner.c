@@ -1,6 +1,7 @@
 // karat's entry: the table of subcommands.
 #include <errno.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 
 #include "base/text.h"
@@ -78,13 +79,22 @@ static ExitCode dispatch(int argc, char **argv) {
     return run_by_default(argc, argv, names);
 }
 
+// Not SIG_IGN, which a compiler would inherit.
+static void let_the_write_fail(G_GNUC_UNUSED int number) {
+}
+
+static ExitCode finish_output(ExitCode code) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return code;
+    // The failed write may be long past, and `errno` with it. One more fails in the same way.
+    const int cause = putchar('\n') == EOF || fflush(stdout) != 0 ? errno : EIO;
+    fprintf(stderr, "karat: error: cannot write the output: %s\n", g_strerror(cause));
+    return EXIT_MACHINE;
+}
+
 int main(int argc, char **argv) {
     // For GLib's help text. A fixed locale, so that the user's cannot reach a result.
     (void)setlocale(LC_CTYPE, "C.UTF-8");
-    const ExitCode code = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "karat: error: cannot write the output: %s\n", g_strerror(errno));
-        return EXIT_MACHINE;
-    }
-    return (int)code;
+    (void)signal(SIGXFSZ, let_the_write_fail);
+    return (int)finish_output(dispatch(argc, argv));
 }

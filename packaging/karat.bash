@@ -1,7 +1,7 @@
 # Bash completion for karat. Commands and options come from its own `--help`.
 
 _karat_commands() {
-    "$1" --help 2>/dev/null | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p'
+    "$1" --help 2>/dev/null | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p'
 }
 
 _karat_options() {

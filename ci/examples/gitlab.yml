@@ -1,4 +1,4 @@
-# A karat suite on GitLab. karat takes its shard from `parallel` by itself. It expects the package
+# A karat suite on GitLab. `--shard auto` takes the shard from `parallel`. It expects the package
 # from `make deb` at tools/karat.deb.
 default:
   image: debian:12
@@ -11,7 +11,7 @@ kernels:
   stage: test
   parallel: 4
   script:
-    - karat run --listings --json "results/$CI_NODE_INDEX.json" --outputs "results/failed-$CI_NODE_INDEX"
+    - karat run --shard auto --listings --json "results/$CI_NODE_INDEX.json" --outputs "results/failed-$CI_NODE_INDEX"
   artifacts:
     when: always
     paths: [results]

@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/bounds.h"
@@ -108,6 +110,20 @@ char *path_relative(const char *path, const char *folder) {
     if (way->len == 0)
         g_string_append_c(way, '.');
     return g_string_free(way, FALSE);
+}
+
+char *path_real(const char *path) {
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return g_strdup(real);
+    g_autofree char *start = g_canonicalize_filename(path, NULL);
+    g_autofree char *whole = g_strdup(start);
+    for (char *slash; (slash = strrchr(start, '/'));) {
+        *slash = '\0';
+        if (realpath(start, real))
+            return g_build_filename(real, whole + strlen(start), NULL);
+    }
+    return g_steal_pointer(&whole);
 }
 
 const char *path_name(const char *path) {

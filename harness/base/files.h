@@ -33,6 +33,9 @@ const char *path_under(const char *path, const char *folder);
 // The way from `folder` to `path`, with ".." as needed. Both must be absolute and canonical.
 char *path_relative(const char *path, const char *folder);
 
+// The absolute path with no link in it, as far as it exists.
+char *path_real(const char *path);
+
 // What follows the last slash or backslash: an artifact may come from Windows.
 const char *path_name(const char *path);
 

@@ -5,6 +5,7 @@
 #include "check/rules.h"
 #include "cli/command.h"
 #include "cli/lines_query.h"
+#include "cli/report_file.h"
 #include "cli/source_roots.h"
 #include "formats/format.h"
 #include "model/result.h"
@@ -117,7 +118,8 @@ static ExitCode write_page(const char *page, const char *path, const Program *pr
     g_autoptr(GPtrArray) findings = findings_new();
     rules_run(&(RuleInput){.program = program, .locator = locator, .path = path}, findings);
     g_autoptr(GError) error = NULL;
-    if (!html_write_program(page, path, program, locator, findings, &error))
+    if (!report_file_check("html", page, &error) ||
+        !html_write_program(page, path, program, locator, findings, &error))
         return command_fail(error);
     return EXIT_PASSED;
 }

@@ -17,6 +17,9 @@ ExitCode command_list(int argc, char **argv) {
     for (guint i = 0; i < plan->cases->len; i++)
         puts(((const Case *)plan->cases->pdata[i])->id);
     fflush(stdout);
+    if (plan->shard.count > 1 && !options.shard)
+        fprintf(stderr, "karat: note: only shard %u/%u, as Bazel's variables say\n",
+                plan->shard.index, plan->shard.count);
     if (pick_refuse_broken(plan->suite, &error))
         return EXIT_PASSED;
     command_fail(error);

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/report_file.h"
 #include "report/formats.h"
 #include "report/reporters.h"
 #include "report/terminal.h"
@@ -12,6 +13,18 @@ typedef struct Merge {
     GHashTable *shards;     // number -> path
 } Merge;
 
+static const char *checks_text(const RunResult *run) {
+    if (run->checks && *run->checks)
+        return run->checks;
+    return run->golden_toolchain || run->checks ? "the default checks" : "no goldens";
+}
+
+// An earlier karat did not record its checks, but read TOOLCHAIN only if it compared goldens.
+static bool have_same_checks(const RunResult *left, const RunResult *right) {
+    return left->checks && right->checks ? g_str_equal(left->checks, right->checks)
+                                         : !left->golden_toolchain == !right->golden_toolchain;
+}
+
 static bool check_same_run(const Merge *merge, const RunResult *shard, const char *path,
                            GError **error) {
     const RunResult *first = merge->run;
@@ -20,6 +33,10 @@ static bool check_same_run(const Merge *merge, const RunResult *shard, const cha
                          "%s is shard %u/%u and %s is shard %u/%u: they are not of one run",
                          merge->first_path, first->shard, first->shard_count, path, shard->shard,
                          shard->shard_count);
+    if (!have_same_checks(first, shard))
+        return error_set(error, ERROR_INPUT,
+                         "the shards ran different checks: %s ran with %s, and %s with %s",
+                         merge->first_path, checks_text(first), path, checks_text(shard));
     if (g_strcmp0(shard->selection, first->selection) != 0 || shard->selected != first->selected)
         return error_set(error, ERROR_INPUT,
                          "%s and %s are shards of different selections, of %zu and %zu cases: give "
@@ -130,6 +147,7 @@ ExitCode command_merge(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     Terminal terminal;
     if (!command_parse(context, &argc, &argv, 1, INT_MAX, &error) ||
+        !report_files_check(reports, &error) ||
         !terminal_init(&terminal, reports_use_stdout(reports) ? stderr : stdout, color, &error))
         return command_fail(error);
     terminal.verbosity = quiet ? -1 : verbose;

@@ -163,7 +163,7 @@ ExitCode command_review(int argc, char **argv) {
         "review",
         "Runs the cases, and asks about each difference from a golden. Identical differences\n"
         "are shown once. Quitting keeps what was accepted.",
-        OPTIONS_CHECK};
+        OPTIONS_CHECK | OPTIONS_WRITES};
     g_auto(RunOptions) options = {0};
     g_autoptr(GError) error = NULL;
     if (!run_options_parse(&options, &command, argc, argv, &error))

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "base/text.h"
+#include "cli/report_file.h"
 #include "directive/directive.h"
 #include "run/channels.h"
 
@@ -15,7 +16,8 @@ static void add_entries(GOptionContext *context, RunOptions *options, uint32_t g
     const GOptionEntry select[] = {
         {"target", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&options->targets,
          "Only this target, such as amdgpu or amdgpu:gfx1201; may be repeated", "TARGET"},
-        VALUE("shard", options->shard, "Only the Mth of N parts, by a hash of the case id", "M/N"),
+        VALUE("shard", options->shard,
+              "Only the Mth of N parts, by a hash of the case id; auto takes GitLab's", "M/N"),
         SWITCH("failed", 0, options->failed, "Only the cases that failed when they last ran"),
         {0},
     };
@@ -85,6 +87,14 @@ static bool check_combination(const RunOptions *options, GError **error) {
     return true;
 }
 
+// What writes goldens is never narrowed by the environment: it would leave some old, and pass.
+static bool read_part(RunOptions *options, const RunCommand *command, GError **error) {
+    const bool follows_bazel = !options->bless && !(command->groups & OPTIONS_WRITES);
+    const char *filter = g_getenv("TESTBRIDGE_TEST_ONLY");
+    options->request.filter = follows_bazel && filter && *filter ? filter : NULL;
+    return shard_choose(options->shard, follows_bazel, &options->request.shard, error);
+}
+
 // Those that this process may use, which in a container can be fewer than the machine has.
 static int count_cores(void) {
     cpu_set_t cores;
@@ -100,7 +110,7 @@ bool run_options_parse(RunOptions *options, const RunCommand *command, int argc,
     add_entries(context, options, command->groups);
     if (!command_parse(context, &argc, &argv, 0, INT_MAX, error) ||
         !check_combination(options, error) || !read_limits(options, error) ||
-        !shard_choose(options->shard, &options->request.shard, error) ||
+        !report_files_check(options->reports, error) || !read_part(options, command, error) ||
         !terminal_init(&options->terminal, reports_use_stdout(options->reports) ? stderr : stdout,
                        options->color, error))
         return false;
@@ -142,6 +152,10 @@ RunPlan *run_options_plan(const RunOptions *options, const Config *config, GErro
     for (guint i = 0; plan && i < plan->suite->warnings->len; i++) {
         g_autofree char *warning = text_printable(plan->suite->warnings->pdata[i]);
         fprintf(stderr, "%s\n", warning);
+    }
+    if (plan && options->request.filter) {
+        g_autofree char *filter = text_printable(options->request.filter);
+        fprintf(stderr, "karat: note: only what Bazel's test filter '%s' takes\n", filter);
     }
     return plan;
 }

@@ -8,7 +8,8 @@
 typedef enum OptionGroups {
     OPTIONS_SELECT, // every one of them has these
     OPTIONS_CHECK = 1 << 0,
-    OPTIONS_RUN = 1 << 1, // with the reports and the flags of `update`
+    OPTIONS_RUN = 1 << 1,    // with the reports and the flags of `update`
+    OPTIONS_WRITES = 1 << 2, // no further flags, but the command writes goldens
 } OptionGroups;
 
 typedef struct RunOptions {

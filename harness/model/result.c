@@ -1,5 +1,7 @@
 #include "model/result.h"
 
+#include "base/files.h"
+#include "base/repository.h"
 #include "base/text.h"
 
 const char *const status_names[] = {"pass", "fail", "known-bug", NULL};
@@ -193,6 +195,8 @@ void run_result_free(RunResult *run) {
     g_ptr_array_unref(run->cases);
     g_free(run->selection);
     g_free(run->suite_prefix);
+    g_free(run->repository_prefix);
+    g_free(run->checks);
     g_free(run->outputs);
     json_decref(run->pass_times);
     g_free(run);
@@ -267,4 +271,20 @@ size_t run_result_count(const RunResult *run, Status status) {
 
 char *run_result_path(const RunResult *run, const char *path) {
     return g_strconcat(g_path_is_absolute(path) ? "" : run->suite_prefix, path, NULL);
+}
+
+char *run_result_repository_path(const RunResult *run, const char *path) {
+    if (!run->repository_prefix || g_path_is_absolute(path))
+        return run_result_path(run, path);
+    g_autofree char *suite = g_build_filename("/top", run->repository_prefix, NULL);
+    g_autofree char *whole = g_canonicalize_filename(path, suite);
+    return path_under(whole, "/top") ? g_strdup(path_under(whole, "/top"))
+                                     : g_strconcat(run->repository_prefix, path, NULL);
+}
+
+void run_result_find_repository(RunResult *run, const char *root) {
+    g_autofree char *top = repository_top(root);
+    const char *inside = top ? path_under(root, top) : NULL;
+    if (top)
+        run->repository_prefix = inside ? g_strconcat(inside, "/", NULL) : g_strdup("");
 }

@@ -50,14 +50,16 @@ typedef struct RunResult {
     json_t *golden_toolchain; // the same, from the goldens' TOOLCHAIN; NULL if there is none
     GPtrArray *cases;         // of CaseResult, sorted by id
     double seconds;
-    uint32_t shard;       // from 1
-    uint32_t shard_count; // 1 for a run that is not sharded
-    char *selection;      // a hash of the ids selected before sharding
-    size_t selected;      // their number
-    size_t not_run;       // cases of this shard that `--fail-fast` left
-    char *suite_prefix;   // the way from the working directory to the suite: "" or "tests/gpu/"
-    char *outputs;        // the folder with the failed cases' outputs and accept.patch, or NULL
-    json_t *pass_times;   // those of the cases that came through run_result_add, summed
+    uint32_t shard;          // from 1
+    uint32_t shard_count;    // 1 for a run that is not sharded
+    char *selection;         // a hash of the ids selected before sharding
+    size_t selected;         // their number
+    size_t not_run;          // cases of this shard that `--fail-fast` left
+    char *suite_prefix;      // the way from the working directory to the suite: "" or "tests/gpu/"
+    char *repository_prefix; // the same from the top of the checkout; NULL if there is none
+    char *checks;       // the flags that change what is checked, "--no-golden"; NULL if unknown
+    char *outputs;      // the folder with the failed cases' outputs and accept.patch, or NULL
+    json_t *pass_times; // those of the cases that came through run_result_add, summed
 } RunResult;
 
 CaseResult *case_result_new(const char *id, const char *fixture);
@@ -89,3 +91,7 @@ void run_result_add_pass_times(RunResult *run, const json_t *times);
 
 // A path of the result as it is reached from the working directory.
 char *run_result_path(const RunResult *run, const char *path);
+// The same from the top of the checkout, if there is one.
+char *run_result_repository_path(const RunResult *run, const char *path);
+// Sets `repository_prefix` for a suite in that absolute folder.
+void run_result_find_repository(RunResult *run, const char *root);

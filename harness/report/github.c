@@ -1,5 +1,4 @@
 // GitHub Actions: annotations on the lines of a pull request, and the step's summary page.
-#include "base/files.h"
 #include "base/text.h"
 #include "report/changes.h"
 #include "report/formats.h"
@@ -7,7 +6,7 @@
 #include "report/terminal.h"
 
 enum {
-    ANNOTATIONS = 50, // of each severity: GitHub shows no more in a job
+    ANNOTATIONS = 10, // of each severity: GitHub drops the rest of a step's
     ANNOTATION_BYTES = 4000,
     CASE_BYTES = 16 * 1024,
     SUMMARY_BYTES = 512 * 1024, // GitHub drops a summary of over 1 MiB
@@ -22,17 +21,6 @@ static void write_escaped(FILE *out, const char *text, const char *special) {
         else
             fputc(*at, out);
     }
-}
-
-// GitHub wants paths from the top of the checkout, whatever the step's working directory.
-static char *workspace_path(const RunResult *run, const char *file) {
-    g_autofree char *path = run_result_path(run, file);
-    const char *workspace = g_getenv("GITHUB_WORKSPACE");
-    if (!workspace || !*workspace)
-        return g_steal_pointer(&path);
-    g_autofree char *top = g_canonicalize_filename(workspace, NULL);
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    return g_strdup(path_under(absolute, top) ? path_under(absolute, top) : path);
 }
 
 static char *annotation_message(const SharedFinding *shared) {
@@ -56,7 +44,7 @@ static void write_annotation(FILE *out, const RunResult *run, const SharedFindin
     const Finding *finding = shared->finding;
     fprintf(out, "::%s ", severity_name(finding->severity));
     if (finding->file) {
-        g_autofree char *path = workspace_path(run, finding->file);
+        g_autofree char *path = run_result_repository_path(run, finding->file);
         fputs("file=", out);
         write_escaped(out, path, "%\n:,");
         fprintf(out, ",line=%u,", MAX(finding->line, 1));
@@ -85,6 +73,13 @@ void report_github_annotations(const Report *report) {
         if (written[shared->finding->severity]++ < ANNOTATIONS)
             write_annotation(report->out, report->run, shared);
     }
+    const size_t left = MAX(written[SEVERITY_ERROR], ANNOTATIONS) - ANNOTATIONS +
+                        MAX(written[SEVERITY_WARNING], ANNOTATIONS) - ANNOTATIONS;
+    if (left > 0)
+        fprintf(report->out,
+                "::notice title=karat::%zu more finding%s no annotation, since GitHub shows %d "
+                "errors and %d warnings a step: see the summary and the log\n",
+                left, left == 1 ? " has" : "s have", ANNOTATIONS, ANNOTATIONS);
 }
 
 // Users' text goes only in a fence that is longer than any run of backticks in it.

@@ -15,6 +15,8 @@ json_t *report_json_head(const RunResult *run) {
         (json_int_t)run->shard_count, "selection", json_text(run->selection), "selected",
         (json_int_t)run->selected, "suite_prefix", json_text(run->suite_prefix), "outputs",
         json_text(run->outputs));
+    json_object_set_new(head, "repository_prefix", json_text(run->repository_prefix));
+    json_object_set_new(head, "checks", json_text(run->checks));
     g_autoptr(json_t) times = run_result_pass_times(run);
     if (json_array_size(times) > 0)
         json_object_set(head, "pass_times", times);
@@ -83,6 +85,11 @@ static void read_head(RunResult *run, const json_t *root) {
         g_free(run->suite_prefix);
         run->suite_prefix = g_strdup(json_text_at(root, "suite_prefix"));
     }
+    g_autofree char *suite = g_canonicalize_filename(run->suite_prefix, NULL);
+    run->repository_prefix = g_strdup(json_text_at(root, "repository_prefix"));
+    if (!run->repository_prefix)
+        run_result_find_repository(run, suite);
+    run->checks = g_strdup(json_text_at(root, "checks"));
     run->outputs = g_strdup(json_text_at(root, "outputs"));
     run_result_add_pass_times(run, json_object_get(root, "pass_times"));
 }

@@ -23,7 +23,7 @@ static void write_attribute(FILE *out, const char *name, const char *value) {
 static void write_place(FILE *out, const RunResult *run, const Finding *finding) {
     if (!finding || !finding->file)
         return;
-    g_autofree char *path = run_result_path(run, finding->file);
+    g_autofree char *path = run_result_repository_path(run, finding->file);
     write_attribute(out, "file", path);
     fprintf(out, " line=\"%u\"", MAX(finding->line, 1));
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "report/formats.h"
 
@@ -45,16 +44,11 @@ void reports_free(Reports *reports) {
     g_free(reports);
 }
 
-// `verify --json` takes no file, so `run --json kernel.cl` is an easy slip, and would cost a
-// kernel.
-static bool check_file(const char *flag, const char *file, GError **error) {
-    static const char *const sources[] = {"comp", "hlsl", "spvasm", "cl", "ll",
-                                          "glsl", "cu",   "h",      NULL};
-    if (!*file || (file[0] == '-' && file[1]) || word_index(path_extension(file), sources) >= 0 ||
-        g_file_test(file, G_FILE_TEST_IS_DIR))
-        return error_set(error, ERROR_INPUT,
-                         "--%s takes the file to write, or - for standard output, not '%s'", flag,
-                         file);
+bool reports_file(const Reports *reports, size_t index, const char **flag, const char **file) {
+    if (index >= REPORTER_TOTAL)
+        return false;
+    *flag = reporters[index].flag;
+    *file = reports->files[index];
     return true;
 }
 
@@ -63,8 +57,6 @@ static gboolean check_files(G_GNUC_UNUSED GOptionContext *context,
     const Reports *reports = data;
     for (size_t i = 0; i < REPORTER_TOTAL; i++) {
         const char *file = reports->files[i];
-        if (file && !check_file(reporters[i].flag, file, error))
-            return FALSE;
         for (size_t j = 0; file && j < i; j++)
             if (g_strcmp0(file, reports->files[j]) == 0)
                 return error_set(error, ERROR_INPUT, "--%s and --%s both write to '%s'",

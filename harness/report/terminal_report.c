@@ -109,7 +109,7 @@ static void print_counts(const Terminal *terminal, const RunResult *run) {
     if (run->not_run > 0)
         terminal_print(terminal, STYLE_WARNING, "%zu case%s did not run.\n", run->not_run,
                        plural(run->not_run));
-    if (terminal->verbosity >= 0 && run->shard_count > 1)
+    if (run->shard_count > 1)
         terminal_print(terminal, STYLE_PLAIN, "Shard %u/%u ran %u of %zu cases.\n", run->shard,
                        run->shard_count, run->cases->len, run->selected);
     if (terminal->verbosity >= 0 && known > 0)

@@ -5,6 +5,7 @@
 #include "base/bounds.h"
 #include "base/diff.h"
 #include "base/files.h"
+#include "base/repository.h"
 #include "golden/toolchain.h"
 #include "run/state.h"
 
@@ -52,13 +53,8 @@ void failed_outputs_add(FailedOutputs *outputs, CaseResult *result) {
 
 // `git apply` takes paths from the top of the work tree, wherever it is run.
 static char *work_tree(const Config *config) {
-    g_autofree char *folder = g_strdup(config->golden);
-    for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0') {
-        g_autofree char *git = g_build_filename(folder, ".git", NULL);
-        if (g_file_test(git, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&folder);
-    }
-    return g_strdup(config->root);
+    char *top = repository_top(config->golden);
+    return top ? top : g_strdup(config->root);
 }
 
 static char *quote(const char *side, const char *name) {

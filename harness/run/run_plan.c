@@ -41,6 +41,32 @@ static void take_shard(RunPlan *plan, Shard shard) {
             g_ptr_array_remove_index_fast(plan->failures, i);
 }
 
+static bool apply_filter(RunPlan *plan, const char *filter, GError **error) {
+    g_auto(GStrv) operands = g_strsplit(filter, ",", -1);
+    g_autoptr(Selection) selection =
+        selection_new(plan->suite->config, (const char *const *)operands, NULL, error);
+    GPtrArray *cases = plan->suite->cases;
+    for (guint i = 0; i < cases->len; i++)
+        selection_note_case(selection, ((const Case *)cases->pdata[i])->id);
+    guint kept = 0;
+    for (guint i = 0; i < cases->len; i++) {
+        Case *test = cases->pdata[i];
+        if (selection_takes(selection, test->id, test->fixture->name, test->key))
+            cases->pdata[kept++] = test;
+    }
+    g_ptr_array_set_size(cases, (gint)kept);
+    for (guint i = plan->failures->len; i-- > 0;) {
+        const CaseResult *result = plan->failures->pdata[i];
+        if (!selection_takes(selection, result->id, result->fixture, NULL))
+            g_ptr_array_remove_index_fast(plan->failures, i);
+    }
+    plan->whole = false;
+    const bool used = selection_check_used(selection, error);
+    if (!used)
+        g_prefix_error(error, "Bazel's test filter: ");
+    return used;
+}
+
 RunPlan *run_plan_new(const Config *config, const Request *request, GError **error) {
     g_autoptr(Selection) selection =
         selection_new(config, request->operands, request->targets, error);
@@ -64,7 +90,8 @@ RunPlan *run_plan_new(const Config *config, const Request *request, GError **err
     const bool has_fixtures = g_hash_table_size(plan->suite->fixtures) > 0;
     if (request->with_stale && (has_fixtures || !selection_is_everything(selection)))
         stale_find(plan->suite, selection, plan->failures);
-    if (!selection_check_used(selection, error))
+    if (!selection_check_used(selection, error) ||
+        (request->filter && !apply_filter(plan, request->filter, error)))
         return NULL;
     take_shard(plan, request->shard);
     return g_steal_pointer(&plan);

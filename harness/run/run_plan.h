@@ -7,6 +7,7 @@
 typedef struct Request {
     const char *const *operands; // NULL-terminated, or NULL
     const char *const *targets;  // likewise
+    const char *filter; // Bazel's: operands, between commas, that narrow the others; or NULL
     bool only_failed;
     bool with_stale;
     Shard shard;

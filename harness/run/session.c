@@ -109,8 +109,18 @@ static bool case_done(void *data, const CaseEnd *end) {
     return add_result(progress, result);
 }
 
-static RunResult *start_result(const Config *config, const RunPlan *plan) {
+static char *checks_text(const CheckOptions *options) {
+    GString *flags = g_string_new(options->compare_goldens ? "" : "--no-golden");
+    if (options->repeat > 0)
+        g_string_append_printf(flags, "%s--repeat %u", flags->len > 0 ? " " : "", options->repeat);
+    return g_string_free(flags, FALSE);
+}
+
+static RunResult *start_result(const Session *session, const RunPlan *plan) {
+    const Config *config = session->config;
     RunResult *run = run_result_new();
+    run->checks = checks_text(&session->options.check);
+    run_result_find_repository(run, config->root);
     g_autofree char *here = g_get_current_dir();
     g_autofree char *way = path_relative(config->root, here);
     if (!g_str_equal(way, ".")) {
@@ -128,7 +138,7 @@ RunResult *session_run(Session *session, RunPlan *plan, ResultHook hook, void *d
                        GError **error) {
     const Config *config = session->config;
     const gint64 started = g_get_monotonic_time();
-    g_autoptr(RunResult) run = start_result(config, plan);
+    g_autoptr(RunResult) run = start_result(session, plan);
     if (session->options.check.compare_goldens &&
         !toolchain_read(config, &run->golden_toolchain, error))
         return NULL;

@@ -9,6 +9,7 @@
 #include "base/text.h"
 
 static const char failed_name[] = "last-failed";
+static const char golden_mark[] = "\t(golden)";
 
 char *state_path(const Config *config, const char *name) {
     return g_build_filename(config->root, ".karat", name, NULL);
@@ -19,32 +20,50 @@ bool state_prepare(const Config *config, GError **error) {
     return g_file_test(ignore, G_FILE_TEST_EXISTS) || file_write(ignore, "*\n", 2, error);
 }
 
+// Maps each id to itself if it failed for a golden, else to NULL.
 GHashTable *state_failed_ids(const Config *config) {
     g_autofree char *path = state_path(config, failed_name);
     g_autofree char *text = file_read_text(path, MAX_ARTIFACT_BYTES, "a list", NULL);
     GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char *rest = text;
-    for (const char *id; (id = strsep(&rest, "\n"));)
-        if (*id)
-            g_hash_table_add(ids, g_strdup(id));
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        const bool of_golden = g_str_has_suffix(line, golden_mark);
+        if (!*line)
+            continue;
+        char *id = g_strndup(line, strlen(line) - (of_golden ? strlen(golden_mark) : 0));
+        g_hash_table_replace(ids, id, of_golden ? id : NULL);
+    }
     return ids;
 }
 
+static gboolean is_settled(G_GNUC_UNUSED void *id, void *of_golden, void *compared_goldens) {
+    return *(const bool *)compared_goldens || !of_golden;
+}
+
+// A run that compared no goldens cannot tell that a golden's failure is over.
 static char *updated_list(const Config *config, const RunResult *run, bool whole) {
     g_autoptr(GHashTable) ids = state_failed_ids(config);
+    bool compared = !strstr(run->checks, "--no-golden");
     if (whole)
-        g_hash_table_remove_all(ids);
+        g_hash_table_foreach_remove(ids, is_settled, &compared);
     for (guint i = 0; i < run->cases->len; i++) {
         const CaseResult *result = run->cases->pdata[i];
         if (result->key) // so its fixture is no longer at fault
             g_hash_table_remove(ids, result->fixture);
-        if (result->status == STATUS_FAIL)
-            g_hash_table_add(ids, g_strdup(result->id));
-        else
-            g_hash_table_remove(ids, result->id);
+        if (!is_settled(NULL, g_hash_table_lookup(ids, result->id), &compared))
+            continue;
+        g_hash_table_remove(ids, result->id);
+        if (result->status == STATUS_FAIL) {
+            char *id = g_strdup(result->id);
+            g_hash_table_insert(ids, id, result->accept || result->differences->len ? id : NULL);
+        }
     }
-    g_autofree char **list = (char **)g_hash_table_get_keys_as_array(ids, NULL);
-    return g_strjoinv("\n", list);
+    GString *list = g_string_new(NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, ids);
+    for (void *id, *of_golden; g_hash_table_iter_next(&each, &id, &of_golden);)
+        g_string_append_printf(list, "%s%s\n", (const char *)id, of_golden ? golden_mark : "");
+    return g_string_free(list, FALSE);
 }
 
 // A suite that cannot be written to only goes without `--failed`.

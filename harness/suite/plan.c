@@ -130,6 +130,8 @@ Plan *plan_new(const Config *config, Selection *selection, GError **error) {
         g_hash_table_insert(plan->fixtures, fixture->name, fixture);
         if (fixture->findings->len > 0)
             g_ptr_array_add(plan->broken, fixture);
+        for (guint j = 0; j < fixture->cases->len; j++)
+            selection_note_case(selection, ((const Case *)fixture->cases->pdata[j])->id);
         for (guint j = 0; j < fixture->cases->len; j++) {
             Case *test = fixture->cases->pdata[j];
             if (selection_takes(selection, test->id, fixture->name, test->key))

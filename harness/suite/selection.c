@@ -7,6 +7,8 @@
 typedef struct Term {
     char *typed;
     GPtrArray *names; // its readings, as the start of an id; "" takes everything
+    bool literal;     // it names a file that is there, so a "*" in it is no wildcard
+    bool exact;       // it is a case's whole id
     bool used;
     bool used_for_key; // it is a glob that took a case by its key, not by its fixture
 } Term;
@@ -33,8 +35,8 @@ static Term *add_term(GPtrArray *terms, const char *typed) {
     return term;
 }
 
-static void add_operand(Selection *selection, const Config *config, const char *operand) {
-    Term *term = add_term(selection->operands, operand);
+static void add_readings(Term *term, const Config *config) {
+    const char *operand = term->typed;
     if (!*operand)
         return;
     g_autofree char *path = g_canonicalize_filename(operand, NULL);
@@ -48,6 +50,23 @@ static void add_operand(Selection *selection, const Config *config, const char *
     g_autofree char *as_name = g_canonicalize_filename(operand, config->fixtures);
     if (path_under(as_name, config->fixtures))
         strings_add_once(term->names, path_under(as_name, config->fixtures));
+}
+
+static bool names_a_file(const Config *config, const char *name) {
+    const char *at = strrchr(name, '@');
+    g_autofree char *fixture = at ? g_strndup(name, (size_t)(at - name)) : g_strdup(name);
+    g_autofree char *whole = g_build_filename(config->fixtures, name, NULL);
+    g_autofree char *source = g_build_filename(config->fixtures, fixture, NULL);
+    g_autofree char *goldens = g_build_filename(config->golden, fixture, NULL);
+    return g_file_test(whole, G_FILE_TEST_EXISTS) || g_file_test(source, G_FILE_TEST_EXISTS) ||
+           g_file_test(goldens, G_FILE_TEST_EXISTS);
+}
+
+static void add_operand(Selection *selection, const Config *config, const char *operand) {
+    Term *term = add_term(selection->operands, operand);
+    add_readings(term, config);
+    for (guint i = 0; i < term->names->len; i++)
+        term->literal |= names_a_file(config, term->names->pdata[i]);
 }
 
 static bool add_targets(Selection *selection, const char *list, GError **error) {
@@ -114,14 +133,21 @@ bool selection_may_take(const Selection *selection, const char *fixture) {
     return selection->operands->len == 0;
 }
 
+void selection_note_case(Selection *selection, const char *id) {
+    for (guint i = 0; i < selection->operands->len; i++) {
+        Term *term = selection->operands->pdata[i];
+        term->exact |= strings_contain(term->names, id);
+    }
+}
+
 static bool is_glob(const char *name) {
     return strpbrk(name, "*?[") != NULL;
 }
 
-static bool names_fixture(const char *name, const char *fixture) {
+static bool names_fixture(const Term *term, const char *name, const char *fixture) {
     if (!*name || g_str_equal(name, fixture) || path_under(fixture, name))
         return true;
-    if (!is_glob(name))
+    if (term->literal || !is_glob(name))
         return false;
     g_autofree char *as_folder = g_strconcat(name, "/*", NULL);
     return path_matches(name, fixture) || path_matches(as_folder, fixture);
@@ -135,12 +161,17 @@ static bool starts_key(const char *start, const char *key) {
     return !*start || next == '\0' || next == '.' || (next == '-' && !strchr(start, '-'));
 }
 
-static bool names_case(const char *name, const char *fixture, const char *key) {
+static bool names_key(const Term *term, const char *typed, const char *key) {
+    return term->exact ? g_str_equal(typed, key)
+                       : starts_key(typed, key) || (is_glob(typed) && path_matches(typed, key));
+}
+
+static bool names_case(const Term *term, const char *name, const char *fixture, const char *key) {
     const size_t length = strlen(fixture);
     if (strncmp(name, fixture, length) == 0 && name[length] == '@' &&
-        (!key || starts_key(name + length + 1, key)))
+        (!key || names_key(term, name + length + 1, key)))
         return true;
-    if (!is_glob(name))
+    if (term->literal || !is_glob(name))
         return false;
     const char *at = strrchr(name, '@');
     g_autofree char *pattern = key || !at ? g_strdup(name) : g_strndup(name, (size_t)(at - name));
@@ -151,9 +182,9 @@ static bool names_case(const char *name, const char *fixture, const char *key) {
 static bool operand_takes(Term *term, const char *fixture, const char *key) {
     for (guint i = 0; i < term->names->len; i++) {
         const char *name = term->names->pdata[i];
-        if (names_fixture(name, fixture))
+        if (names_fixture(term, name, fixture))
             return true;
-        if (names_case(name, fixture, key)) {
+        if (names_case(term, name, fixture, key)) {
             term->used_for_key |= is_glob(name) && !strchr(name, '@');
             return true;
         }

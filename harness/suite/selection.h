@@ -21,6 +21,9 @@ bool selection_is_everything(const Selection *selection);
 // Whether the fixture is worth reading.
 bool selection_may_take(const Selection *selection, const char *fixture);
 
+// Says that there is a case with this id. An operand that is just that id then takes no longer one.
+void selection_note_case(Selection *selection, const char *id);
+
 // Whether it takes the case of that fixture and key, which is reported as `id`. With a NULL key,
 // whether it takes the fixture as a whole.
 bool selection_takes(Selection *selection, const char *id, const char *fixture, const char *key);
@@ -34,8 +37,9 @@ typedef struct Shard {
     uint32_t count;
 } Shard;
 
-// From `--shard M/N` (or NULL), else Bazel's variables, else GitLab's, else the one shard of one.
-bool shard_choose(const char *flag, Shard *shard, GError **error);
+// From the value of `--shard`; with NULL, from Bazel's variables or else the one shard of one.
+// GitLab's count only under `auto`, since a job of a matrix has them too and is no shard.
+bool shard_choose(const char *flag, bool follows_bazel, Shard *shard, GError **error);
 
 // By a hash of the id alone, so that order and timing never move a case.
 bool shard_takes(Shard shard, const char *id);

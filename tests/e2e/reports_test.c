@@ -102,7 +102,7 @@ static void put_twelve(void) {
 
 static const char *const shard_protocols[] = {
     "karat run --shard $i/3",
-    "CI_NODE_INDEX=$i CI_NODE_TOTAL=3 karat run",
+    "CI_NODE_INDEX=$i CI_NODE_TOTAL=3 karat run --shard auto",
     "TEST_SHARD_INDEX=$((i - 1)) TEST_TOTAL_SHARDS=3 TEST_SHARD_STATUS_FILE=status "
     "XML_OUTPUT_FILE=$i.xml karat run",
 };
@@ -117,7 +117,7 @@ TEST_EACH(shards_run_each_case_once_and_merge_notices_a_gap, shard_protocols) {
     ck_assert_uint_eq(count_of(get("all.xml"), "<testcase "), 13);
     assert_has(karat(2, "merge 1.json 3.json"), "shard 2/3 is missing");
     assert_has(karat(2, "merge 1.json 2.json 2.json 3.json"), "repeated");
-    sh("karat run --shard 2/3 --no-golden --json 2.json");
+    sh("karat run --shard 2/3 'k*' --json 2.json");
     assert_has(karat(2, "merge 1.json 2.json 3.json"), "different selections");
 }
 

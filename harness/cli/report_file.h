@@ -1,0 +1,11 @@
+// Which files a report may be written to. `verify --json` takes no file, so `run --json kernel.cl`
+// is an easy slip, and would cost a kernel.
+#pragma once
+
+#include "report/reporters.h"
+
+// ERROR_INPUT if the report of `--flag file` would take the place of a file of the user's.
+bool report_file_check(const char *flag, const char *file, GError **error);
+
+// The same for each report that a command line asks for.
+bool report_files_check(const Reports *reports, GError **error);
