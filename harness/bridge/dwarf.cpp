@@ -3,6 +3,7 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
+#include <llvm/DebugInfo/DWARF/DWARFDebugLoc.h>
 #if LLVM_VERSION_MAJOR >= 21
 #include <llvm/DebugInfo/DWARF/LowLevel/DWARFExpression.h>
 #else
@@ -187,15 +188,27 @@ void bridge_die_expressions(Dwarf *dwarf, Die die, uint32_t attribute,
     };
     if (const DwarfValue value = bridge_die_value(die, attribute); value.block)
         return give(nullptr, {value.block, value.size});
+    const auto give_entry = [&](Expected<DWARFLocationExpression> entry) {
+        if (!entry)
+            return dwarf->fault(entry.takeError()), false;
+        const DWARFAddressRange from = entry->Range.value_or(DWARFAddressRange(0, 0));
+        const DwarfRange range = {from.SectionIndex, from.LowPC, from.HighPC};
+        return give(entry->Range ? &range : nullptr, entry->Expr), true;
+    };
+    // LLVM's PTX gives its unit no base address, and its lists have whole ones.
+    if (unit.getVersion() < 5 && !unit.isDWOUnit() && !unit.getBaseAddress()) {
+        if (Error error = unit.getLocationTable().visitAbsoluteLocationList(
+                dwarf::toSectionOffset(unwrap(die).find(dwarf::Attribute(attribute)), UINT32_MAX),
+                object::SectionedAddress{0}, [](uint32_t) { return std::nullopt; }, give_entry))
+            dwarf->fault(std::move(error));
+        return;
+    }
     Expected<DWARFLocationExpressionsVector> list =
         unwrap(die).getLocations(dwarf::Attribute(attribute));
     if (!list)
         return dwarf->fault(list.takeError());
-    for (const DWARFLocationExpression &entry : *list) {
-        const DWARFAddressRange from = entry.Range.value_or(DWARFAddressRange(0, 0));
-        const DwarfRange range = {from.SectionIndex, from.LowPC, from.HighPC};
-        give(entry.Range ? &range : nullptr, entry.Expr);
-    }
+    for (const DWARFLocationExpression &entry : *list)
+        give_entry(entry);
 }
 
 static void visit_table(const DWARFDebugLine::LineTable &table, const char *folder,

@@ -84,3 +84,20 @@ TEST_EACH(generated_text_with_a_broken_directive_is_refused, broken) {
     ck_assert_ptr_null(read_text(format("int a;\n%s\n", broken[row]), &error));
     assert_has(error->message, "line 2: ");
 }
+
+static const char *const spacings[][2] = {
+    {"say(\"a  b\"); // why", "say(\"a b\"); // why"},
+    {"c = ' ';", "c = '\t';"},
+    {"say(/* why */ \"( a\");", "say(/* why */ \"(a\");"},
+    {"say(R\"(a\n\n b)\");", "say(R\"(a\n b)\");"},
+    {"say(R\"(a \nb)\");", "say(R\"(a\n b)\");"},
+};
+
+TEST_EACH(generated_text_keeps_the_spacing_of_literals_alone, spacings) {
+    g_autoptr(Program) one = read_text(format("void f() {\n%s\n}\n", spacings[row][0]), NULL);
+    g_autoptr(Program) other = read_text(format("void f() {\n%s\n}\n", spacings[row][1]), NULL);
+    g_autoptr(Program) spaced =
+        read_text(format("void  f( ) {\n\n\t%s  \n}\n", spacings[row][0]), NULL);
+    ck_assert_str_ne(keep(program_code(one)), keep(program_code(other)));
+    ck_assert_str_eq(keep(program_code(one)), keep(program_code(spaced)));
+}

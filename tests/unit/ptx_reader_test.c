@@ -61,6 +61,7 @@ static const char *const faults[][2] = {
     {".entry k() { bra OUT; }", "the name 'OUT' is not declared"},
     {".entry k() { A: A: ret; }", "the label 'A' is defined twice"},
     {".entry k() { ret; }\n.entry k() { ret; }", "'k' is defined twice"},
+    {".file 1 \"k\"\n.entry k() {\n.loc 1 1\nret; }", "a .loc needs"},
     {".section .debug_info {\n.b64 $L__tmp9\n}", "names '$L__tmp9', which is not defined"},
     {".section .debug_info {\n.b32 .debug_loc+4\n}", "names '.debug_loc', which is not defined"},
     {".file 1 \"k\"\n.entry k() {\n.loc 1 1 1, function_name $L__s, inlined_at 1 2 1\nret; }",

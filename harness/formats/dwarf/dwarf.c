@@ -48,8 +48,7 @@ Position dwarf_called_at(const DwarfReader *reader, Die die) {
 
 void dwarf_fault(const DwarfReader *reader, const char *message) {
     // Only the unwind table has this relocation, which LLVM's reader does not know.
-    if (!reader->input->object || reader->program->invalid ||
-        strstr(message, "failed to compute relocation: R_AMDGPU_REL32"))
+    if (reader->program->invalid || strstr(message, "failed to compute relocation: R_AMDGPU_REL32"))
         return;
     const char *first_error = strstr(message, "error: ");
     if (first_error)

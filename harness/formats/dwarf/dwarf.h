@@ -27,7 +27,7 @@ typedef struct DwarfInput {
     const char *path;        // of the file, beside which split DWARF is looked for; or NULL
     uint64_t section_stride; // in an unlinked one, what each section adds to its addresses
     bool verify;
-    // or bare sections, for instructions that have their lines. Their faults are not reported.
+    // or bare sections, for instructions that have their lines.
     const DwarfSection *sections;
     size_t section_count;
     GHashTable *files; // from a file's number to its ProgramFile

@@ -130,11 +130,21 @@ static char *read_place(const PtxReader *reader, const char *at, Frame *frame) {
     return g_strdup_printf("%u %u %u", number, frame->line, frame->column);
 }
 
+static void check_location(PtxReader *reader, const Statement *statement, const char *at) {
+    for (int i = 0; i < 3 && at; i++) {
+        const size_t digits = strspn(at, G_CSET_DIGITS);
+        at = digits > 0 ? at + digits + (at[digits] == ' ') : NULL;
+    }
+    if (!at || (*at && *at != ','))
+        ptx_invalid(reader, statement->line, "a .loc needs a file, a line and a column");
+}
+
 // `inlined_at` names only the place of the call. The last `.loc` of that place has its own callers.
 const Frame *ptx_read_location(PtxReader *reader, const Statement *statement,
                                const Function *function, GHashTable *seen) {
     const char *operands = ptx_directive(statement, ".loc");
     Frame frame = {.function = function->name};
+    check_location(reader, statement, operands);
     const char *name = ptx_after(operands, "function_name");
     const char *call = ptx_after(operands, "inlined_at");
     if (name && call) {

@@ -93,6 +93,8 @@ static void read_directive(PtxReader *reader, Item *item) {
     if ((operands = debug_section(item))) {
         if (item->block.first != item->block.end && !program->debug_data)
             program->debug_data = program_string(program, operands);
+        if (!item->block.first || operands[1 + ptx_word_length(operands + 1)])
+            ptx_invalid(reader, statement->line, "a section needs a name and braces");
         ptx_lay_out_section(reader, operands, item->block);
         return;
     }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/format.h"
 #include "formats/text/outline.h"
+#include "source/lexer.h"
 #include "source/source.h"
 
 enum { INDENT_WIDTH = 4, DEEPEST_INDENT = 16 };
@@ -107,16 +108,49 @@ static const char *first_word(Program *program, const char *code) {
     return program_string(program, word);
 }
 
-static void read_code(Reader *reader, uint32_t number) {
-    const char *code = source_line_code(reader->text, number);
+// The spacing inside a literal is part of the program. One that spans lines is all on its first.
+static void append_piece(GString *code, const Lexer *piece) {
+    const bool parts_words = code->len > 0 && is_name_character(code->str[code->len - 1]) &&
+                             is_name_character(piece->text[piece->length]);
+    if (piece->kind == LEXEME_COMMENT && parts_words)
+        source_append_code(code, ' ');
+    for (const char *at = piece->text;
+         piece->kind != LEXEME_COMMENT && at < piece->text + piece->length; at++) {
+        if (piece->kind != LEXEME_LITERAL)
+            source_append_code(code, *at);
+        else if (*at == '\n')
+            g_string_append(code, "<newline>");
+        else
+            g_string_append_c(code, *at);
+    }
+}
+
+// Each line's code, or NULL, by its number.
+static GPtrArray *exact_lines(const Source *text) {
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(lines, (gint)source_line_count(text) + 2);
+    g_autoptr(GString) code = g_string_new(NULL);
+    uint32_t number = 1;
+    Lexer piece = lexer_start(source_language(text), source_text(text));
+    for (bool more = true; more;) {
+        more = lexer_next(&piece);
+        if (!more || piece.line != number) {
+            if (*g_strstrip(code->str))
+                lines->pdata[number] = g_strdup(code->str);
+            g_string_truncate(code, 0);
+            number = piece.line;
+        }
+        if (more)
+            append_piece(code, &piece);
+    }
+    return lines;
+}
+
+static void read_code(Reader *reader, const char *code) {
     const OutlineLine line = outline_read(reader->outline, code);
-    // The spacing inside a string is part of the program.
-    const bool verbatim = strchr(code, '"') && !source_line_comment(reader->text, number);
-    g_autofree char *text =
-        g_strstrip(g_strdup(verbatim ? source_line_text(reader->text, number) : code));
     const int indent = (int)MIN(line.depth, DEEPEST_INDENT) * INDENT_WIDTH;
     Instruction instruction = {
-        .text = program_printf(reader->program, "%*s%s", indent, "", text),
+        .text = program_printf(reader->program, "%*s%s", indent, "", code),
         .mnemonic = first_word(reader->program, code),
         .address = reader->count++,
         .ops = line.ops,
@@ -141,6 +175,7 @@ static Program *generated_text_read(const Artifact *artifact, GError **error) {
     g_autoptr(Program) program = program_new("generated text");
     g_autoptr(Outline) outline = outline_new();
     g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(Instruction));
+    g_autoptr(GPtrArray) lines = exact_lines(text);
     Reader reader = {
         .program = program,
         .text = text,
@@ -155,8 +190,8 @@ static Program *generated_text_read(const Artifact *artifact, GError **error) {
                 return NULL;
             continue;
         }
-        if (*source_line_code(text, number))
-            read_code(&reader, number);
+        if (lines->pdata[number])
+            read_code(&reader, lines->pdata[number]);
         reader.line += reader.line != 0;
     }
     release_held(&reader, NULL);

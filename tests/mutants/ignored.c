@@ -1,0 +1,66 @@
+// What goldens ignore.
+#include "tests/mutants/changes.h"
+
+#define UNSEEN ": no tool shows it$"
+#define TOOL_VERSIONS "Tool versions and arguments"
+#define PATHS "The source's own name"
+#define UNUSED "What nothing uses"
+#define SPELLING "Spelling"
+#define NUMBERS "Numbers of ids and registers"
+#define LINKAGE "Linkage names"
+
+const Ignored ignored[] = {
+    {&spirv_format, TOOL_VERSIONS,
+     .was = "^module: (; Generator|OpModuleProcessed|OpSourceExtension)"},
+    {&spirv_format, TOOL_VERSIONS, .change = "^module: OpSource \\w+ «\\d+→\\d+»"},
+    {&spirv_format, NUMBERS, .change = "^module: (; Bound|«%\\d+→%\\d+» = )"},
+    {&spirv_format, SPELLING, .change = "^module" UNSEEN},
+    {&spirv_format, UNUSED, .change = "^unused: "},
+    {&spirv_format, "Names for debuggers", .was = "^module: Op(Member)?Name "},
+
+    {&elf_format, "File layout",
+     .change = "^(between sections|file header|\\.strtab|\\.symtab|header of [^:]*)" UNSEEN},
+    {&elf_format, "File layout",
+     .was = "^file header: (Magic|Start of program|Size of (this|program))"},
+    {&elf_format, "File layout", .was = "^header of (|\\.(rela|debug_|strtab|symtab)[^:]*): "},
+    {&elf_format, "File layout", .was = "^\\.strtab: \\[ ?\\d+\\] \\.(rela|strtab|symtab)"},
+    {&elf_format, "Local labels",
+     .was = "^\\.s(tr|ym)tab: \\d+: \\w+ \\d+ (NOTYPE|SECTION|FILE) LOCAL"},
+    {&elf_format, "Padding", .change = "^between functions"},
+    {&elf_format, SPELLING, .change = "^\\.(text|(rela\\.)?debug_\\w+)" UNSEEN},
+    {&elf_format, "Unwind tables", .change = "^(header of )?(\\.rela)?\\.(eh|debug)_frame:"},
+    {&elf_format, "Unwind tables", .was = "^\\.strtab: \\[ ?\\d+\\] \\.(eh|debug)_frame "},
+    {&elf_format, TOOL_VERSIONS, .was = "^(header of )?\\.comment:|: DW_AT_producer "},
+    {&elf_format, PATHS, .change = "DW_AT_name \\(«\"fixtures/"},
+    {&elf_format, LINKAGE, .was = ": DW_AT_linkage_name "},
+
+    {&ptx_format, TOOL_VERSIONS, .change = "^module: \\.version «"},
+    {&ptx_format, TOOL_VERSIONS, .was = ": DW_AT_producer "},
+    {&ptx_format, PATHS, .change = "DW_AT_name \\(«\"fixtures/"},
+    {&ptx_format, LINKAGE, .was = ": DW_AT_(MIPS_)?linkage_name "},
+    {&ptx_format, NUMBERS, .change = "^module: \\.reg \\.\\w+\\s+«%\\w+<\\d+>;→%\\w+<\\d+>;»$"},
+    {&ptx_format, UNUSED, .change = "^module: «\\$\\w+→\\$\\w+»:"},
+    {&ptx_format, SPELLING, .change = "^\\.debug_info" UNSEEN},
+
+    {&llvm_format, TOOL_VERSIONS, .was = "^module: !\\d+ = !{!\"[^\"]*clang version "},
+    {&llvm_format, TOOL_VERSIONS, .change = "producer: («\"|\"[^\"]*«)"},
+    {&llvm_format, PATHS, .was = "^module: source_filename = "},
+    {&llvm_format, LINKAGE, .change = "linkageName: «"},
+    {&llvm_format, SPELLING, .change = "^module" UNSEEN},
+
+    {&text_format, UNUSED, .was = "^before no code: # \\d+ \""},
+    {&text_format, UNUSED, .change = "^text: # \\d+ \"[^\"]*\"[ \\d]*«[^»]*»[ \\d]*$"},
+    {NULL, NULL, NULL, NULL},
+};
+
+static bool matches(const char *pattern, const char *text) {
+    return !pattern || g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+const Ignored *ignored_find(const Format *format, const char *change) {
+    g_autofree char *was = regex_replace(change, "«(.*?)→.*»", "\\1");
+    for (const Ignored *row = ignored; row->format; row++)
+        if (row->format == format && matches(row->change, change) && matches(row->was, was))
+            return row;
+    return NULL;
+}

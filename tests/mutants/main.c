@@ -1,0 +1,23 @@
+// `make mutants`.
+#include <stdio.h>
+
+#include "tests/mutants/mutants.h"
+
+int main(int count, char **arguments) {
+    if (count < 3) {
+        fputs("usage: mutants COUNT SEED [FORMAT], in a suite's folder\n", stderr);
+        return 2;
+    }
+    g_autofree char *folder = g_get_current_dir();
+    const Campaign campaign = {
+        .suite = folder,
+        .count = (guint)g_ascii_strtoull(arguments[1], NULL, 10),
+        .seed = (guint)g_ascii_strtoull(arguments[2], NULL, 10),
+        .stride = 1,
+        .only = arguments[3],
+    };
+    g_autoptr(GString) report = g_string_new(NULL);
+    const bool passed = campaign_run(&campaign, report);
+    fputs(report->str, stdout);
+    return !passed;
+}
