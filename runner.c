@@ -19,6 +19,7 @@ static const Subcommand subcommands[] = {
     {"run", command_run, "compile the fixtures and compare them with their goldens (the default)"},
     {"update", command_update, "write the goldens"},
     {"review", command_review, "accept or reject each difference"},
+    {"migrate", command_migrate, "bring the goldens of an earlier karat to this one's format"},
     {"list", command_list, "print the case ids"},
     {"show", command_show, "print a case's code, lines or other output"},
     {"line", command_line, "print the number of the one line with a text"},
@@ -35,7 +36,7 @@ static ExitCode print_help(void) {
     puts("karat tests what a GPU compiler emits, with no GPU.\n\n"
          "Usage: karat [COMMAND] [OPTION...] [ARGUMENT...]\n\nCommands:");
     for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
-        printf("  %-8s %s\n", subcommands[i].name, subcommands[i].job);
+        printf("  %-10s %s\n", subcommands[i].name, subcommands[i].job);
     puts("\n`karat COMMAND --help` has a command's options; `karat --version` the linked tools.\n"
          "Exit codes: 0 passed, 1 a case failed, 2 wrong usage or input, 3 the machine is at "
          "fault.");

@@ -25,6 +25,7 @@ ExitCode command_fail(const GError *error);
 ExitCode command_run(int argc, char **argv);
 ExitCode command_update(int argc, char **argv);
 ExitCode command_review(int argc, char **argv);
+ExitCode command_migrate(int argc, char **argv);
 ExitCode command_list(int argc, char **argv);
 ExitCode command_show(int argc, char **argv);
 ExitCode command_line(int argc, char **argv);

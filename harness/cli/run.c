@@ -27,15 +27,6 @@ static bool keep_outputs(void *outputs, CaseResult *result, G_GNUC_UNUSED GError
     return true;
 }
 
-static bool is_all_acceptable(const RunResult *run) {
-    for (guint i = 0; i < run->cases->len; i++) {
-        const CaseResult *result = run->cases->pdata[i];
-        if (result->status == STATUS_FAIL && !result->accept)
-            return false;
-    }
-    return true;
-}
-
 static RunResult *run_and_keep_outputs(const RunOptions *options, Session *session, RunPlan *plan,
                                        GError **error) {
     const Config *config = session->config;
@@ -44,9 +35,11 @@ static RunResult *run_and_keep_outputs(const RunOptions *options, Session *sessi
     RunResult *run = session_run(session, plan, keep_outputs, &outputs, error);
     if (run && !pool_interrupted()) {
         const bool whole = plan->whole && run->not_run == 0;
-        g_autofree char *record = whole && is_all_acceptable(run)
-                                      ? toolchain_record(run->toolchain, run->golden_toolchain)
-                                      : NULL;
+        const bool old_format = toolchain_has_old_format(config);
+        g_autofree char *record =
+            whole && update_would_record(run, old_format)
+                ? toolchain_record(run->toolchain, run->golden_toolchain, old_format)
+                : NULL;
         g_autoptr(GError) unkept = NULL;
         if (!failed_outputs_finish(&outputs, run, record, &unkept)) {
             g_autofree char *cause = text_printable(unkept->message);

@@ -44,7 +44,12 @@ static void add_entries(GOptionContext *context, RunOptions *options, uint32_t g
         SWITCH("dry-run", 'n', options->dry_run, "In an update, list the changes and make none"),
         {0},
     };
-    g_option_context_add_main_entries(context, select, NULL);
+    const GOptionEntry whole_suite[] = {
+        SWITCH("dry-run", 'n', options->dry_run, "List the changes and make none"),
+        {0},
+    };
+    g_option_context_add_main_entries(context, groups & OPTIONS_WHOLE_SUITE ? whole_suite : select,
+                                      NULL);
     if (groups & OPTIONS_CHECK)
         g_option_context_add_main_entries(context, check, NULL);
     if (groups & OPTIONS_RUN) {
@@ -105,11 +110,12 @@ bool run_options_parse(RunOptions *options, const RunCommand *command, int argc,
                        GError **error) {
     options->reports = reports_new();
     options->jobs = count_cores();
-    g_autoptr(GOptionContext) context =
-        command_options(command->name, "[PATH|GLOB|CASE...]", command->summary, NULL);
+    const bool selects = !(command->groups & OPTIONS_WHOLE_SUITE);
+    g_autoptr(GOptionContext) context = command_options(
+        command->name, selects ? "[PATH|GLOB|CASE...]" : "", command->summary, NULL);
     add_entries(context, options, command->groups);
-    if (!command_parse(context, &argc, &argv, 0, INT_MAX, error) ||
-        !check_combination(options, error) || !read_limits(options, error) ||
+    if (!command_parse(context, &argc, &argv, 0, selects ? INT_MAX : 0, error) ||
+        (selects && !check_combination(options, error)) || !read_limits(options, error) ||
         !report_files_check(options->reports, error) || !read_part(options, command, error) ||
         !terminal_init(&options->terminal, reports_use_stdout(options->reports) ? stderr : stdout,
                        options->color, error))
@@ -163,8 +169,11 @@ RunPlan *run_options_plan(const RunOptions *options, const Config *config, GErro
 ExitCode run_options_report(RunOptions *options, const RunResult *run, const GError *error) {
     g_autoptr(GError) unwritten = NULL;
     reports_write(options->reports, &options->terminal, run, &unwritten);
-    if (error || unwritten)
-        return command_fail(error ? error : unwritten);
+    return error || unwritten ? command_fail(error ? error : unwritten)
+                              : run_options_exit_code(run);
+}
+
+ExitCode run_options_exit_code(const RunResult *run) {
     for (guint i = 0; i < run->cases->len; i++)
         if (findings_find(((const CaseResult *)run->cases->pdata[i])->findings, CHECK_MACHINE))
             return EXIT_MACHINE;

@@ -1,4 +1,4 @@
-// The command line of `run`, `update`, `review` and `list`.
+// The command line of `run`, `update`, `review`, `migrate` and `list`.
 #pragma once
 
 #include "cli/command.h"
@@ -6,10 +6,11 @@
 #include "run/session.h"
 
 typedef enum OptionGroups {
-    OPTIONS_SELECT, // every one of them has these
+    OPTIONS_SELECT, // operands, `--target`, `--shard` and `--failed`
     OPTIONS_CHECK = 1 << 0,
-    OPTIONS_RUN = 1 << 1,    // with the reports and the flags of `update`
-    OPTIONS_WRITES = 1 << 2, // no further flags, but the command writes goldens
+    OPTIONS_RUN = 1 << 1,         // with the reports and the flags of `update`
+    OPTIONS_WRITES = 1 << 2,      // no further flags, but the command writes goldens
+    OPTIONS_WHOLE_SUITE = 1 << 3, // `--dry-run`, in place of operands and OPTIONS_SELECT
 } OptionGroups;
 
 typedef struct RunOptions {
@@ -42,3 +43,4 @@ Session *run_options_session(RunOptions *options, const Config *config);
 RunPlan *run_options_plan(const RunOptions *options, const Config *config, GError **error);
 // Writes the reports, prints the run, and gives the exit code. `error` is the run's, or NULL.
 ExitCode run_options_report(RunOptions *options, const RunResult *run, const GError *error);
+ExitCode run_options_exit_code(const RunResult *run);

@@ -41,22 +41,52 @@ static int compare_paths(const void *left, const void *right) {
     return strcmp(strchr(*(char *const *)left, ' '), strchr(*(char *const *)right, ' '));
 }
 
-bool update_finish(const RunOptions *options, Acceptor *acceptor, const RunResult *run, bool whole,
-                   GError **error) {
-    const bool all_theirs = whole && run_result_count(run, STATUS_FAIL) == 0 && run->not_run == 0;
-    g_autofree char *record = all_theirs || (!run->golden_toolchain && acceptor->changes->len > 0)
-                                  ? toolchain_record(run->toolchain, run->golden_toolchain)
-                                  : NULL;
-    const bool recorded = !record || accept_toolchain(acceptor, record, error);
+void update_print_changes(const RunOptions *options, Acceptor *acceptor) {
     const Terminal *terminal = &options->terminal;
     const GPtrArray *changes = acceptor->changes;
+    if (terminal->verbosity < 0)
+        return;
     g_ptr_array_sort(acceptor->changes, compare_paths);
-    for (guint i = 0; terminal->verbosity >= 0 && i < changes->len; i++)
+    for (guint i = 0; i < changes->len; i++)
         terminal_print(terminal, STYLE_PLAIN, "%s%s\n", options->dry_run ? "would have " : "",
                        (const char *)changes->pdata[i]);
-    if (terminal->verbosity >= 0)
-        terminal_print(terminal, STYLE_BOLD, "%u file%s %schanged.\n", changes->len,
-                       changes->len == 1 ? "" : "s", options->dry_run ? "would have " : "");
+    terminal_print(terminal, STYLE_BOLD, "%u file%s %schanged.\n", changes->len,
+                   changes->len == 1 ? "" : "s", options->dry_run ? "would have " : "");
+}
+
+// A case that fails for another reason may do so for weeks, and every later difference would be
+// blamed on an upgrade that is long past. An old format stays while a golden still needs migrating.
+bool update_would_record(const RunResult *run, bool old_format) {
+    bool any_compared = false;
+    for (guint i = 0; i < run->cases->len; i++) {
+        const CaseResult *result = run->cases->pdata[i];
+        any_compared |= result->compared;
+        if (findings_find(result->findings, CHECK_MACHINE) ||
+            (old_format && !result->accept && result->status == STATUS_FAIL &&
+             result->differences->len > 0))
+            return false;
+    }
+    return any_compared && run->not_run == 0;
+}
+
+static bool is_all_accepted(const RunResult *run, bool old_format) {
+    for (guint i = 0; i < run->cases->len; i++) {
+        const CaseResult *result = run->cases->pdata[i];
+        if (result->accept && result->key)
+            return false;
+    }
+    return update_would_record(run, old_format);
+}
+
+bool update_finish(const RunOptions *options, Acceptor *acceptor, const RunResult *run, bool whole,
+                   GError **error) {
+    const bool old_format = toolchain_has_old_format(acceptor->config);
+    const bool is_due = (whole && is_all_accepted(run, old_format)) ||
+                        (!run->golden_toolchain && acceptor->changes->len > 0);
+    g_autofree char *record =
+        is_due ? toolchain_record(run->toolchain, run->golden_toolchain, old_format) : NULL;
+    const bool recorded = !record || accept_toolchain(acceptor, record, error);
+    update_print_changes(options, acceptor);
     return recorded;
 }
 

@@ -4,7 +4,10 @@
 #include "base/files.h"
 #include "golden/golden.h"
 #include "golden/lines_text.h"
+#include "golden/old_format.h"
 #include "golden/outputs.h"
+#include "golden/rename.h"
+#include "golden/toolchain.h"
 #include "passes/changes.h"
 
 enum { CONTEXT_LINES = 3 };
@@ -42,11 +45,15 @@ static void compare(const Case *test, Build *build, CaseResult *result, OutputKi
     g_autofree char *path = case_golden_path(test, kind);
     g_autofree char *detail = NULL;
     const GoldenState state = golden_compare(path, actual ? actual : "", &detail);
-    if (state == GOLDEN_SAME)
+    g_autofree char *renamed =
+        state == GOLDEN_DIFFERENT && actual && (kind == OUTPUT_CODE || kind == OUTPUT_IR)
+            ? rename_to_match(detail, actual)
+            : NULL;
+    if (state == GOLDEN_SAME || (renamed && g_str_equal(renamed, detail)))
         return;
     g_autofree char *shown = path_relative(path, config->root);
     Difference *difference = case_result_add_difference(result, output_names[kind], shown);
-    difference->actual = g_strdup(actual ? actual : "");
+    difference->actual = renamed ? g_steal_pointer(&renamed) : g_strdup(actual ? actual : "");
     if (state == GOLDEN_MISSING)
         findings_add(build->findings, CHECK_MISSING_GOLDEN, shown, 0, "there is no %s golden",
                      output_names[kind]);
@@ -64,4 +71,7 @@ void case_compare_goldens(const Case *test, Build *build, CaseResult *result) {
     for (OutputKind kind = 0; kind < OUTPUT_TOTAL; kind++)
         if (kinds & output_bit(kind))
             compare(test, build, result, kind);
+    result->compared = sound;
+    if (result->differences->len > 0 && toolchain_has_old_format(test->fixture->config))
+        old_format_judge(test, build, result);
 }

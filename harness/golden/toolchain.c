@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "compilers/compiler.h"
 
-enum { GOLDEN_FORMAT = 1 };
-
 static const char format_key[] = "format";
 
 static bool is_used(const Compiler *compiler, const GPtrArray *cases) {
@@ -38,7 +36,7 @@ bool toolchain_measure(json_t *toolchain, const Config *config, const GPtrArray 
     return measured;
 }
 
-bool toolchain_read(const Config *config, json_t **recorded, GError **error) {
+static bool read_record(const Config *config, json_t **recorded, uint64_t *format, GError **error) {
     g_autofree char *path = g_build_filename(config->golden, TOOLCHAIN_NAME, NULL);
     *recorded = NULL;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
@@ -57,7 +55,10 @@ bool toolchain_read(const Config *config, json_t **recorded, GError **error) {
         const char *value = g_strstrip(colon + 1);
         if (!word_equal(name, format_key)) {
             json_object_set_new(tools, name, json_text(value));
-        } else if (g_ascii_strtoull(value, NULL, 10) != GOLDEN_FORMAT) {
+            continue;
+        }
+        *format = g_ascii_strtoull(value, NULL, 10);
+        if (*format < 1 || *format > GOLDEN_FORMAT) {
             g_autofree char *shown = path_relative(path, config->root);
             return error_set(error, ERROR_INPUT,
                              "%s:%u: error: these goldens have format %s, and this karat reads "
@@ -69,10 +70,21 @@ bool toolchain_read(const Config *config, json_t **recorded, GError **error) {
     return true;
 }
 
-char *toolchain_record(const json_t *now, const json_t *recorded) {
+bool toolchain_read(const Config *config, json_t **recorded, GError **error) {
+    uint64_t format = GOLDEN_FORMAT;
+    return read_record(config, recorded, &format, error);
+}
+
+bool toolchain_has_old_format(const Config *config) {
+    g_autoptr(json_t) recorded = NULL;
+    uint64_t format = GOLDEN_FORMAT;
+    return read_record(config, &recorded, &format, NULL) && format < GOLDEN_FORMAT;
+}
+
+char *toolchain_record(const json_t *now, const json_t *recorded, bool old_format) {
     g_autoptr(json_t) tools = recorded ? json_deep_copy(recorded) : json_object();
     json_object_update(tools, (json_t *)now);
-    if (json_equal(tools, recorded))
+    if (!old_format && json_equal(tools, recorded))
         return NULL;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: %d\n", format_key, GOLDEN_FORMAT);

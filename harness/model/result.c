@@ -61,6 +61,11 @@ bool case_result_expects(const CaseResult *result, const Difference *difference)
     return false;
 }
 
+bool case_result_has_old_format(const CaseResult *result) {
+    return result->differences->len > 0 &&
+           ((const Difference *)result->differences->pdata[0])->only_format;
+}
+
 // JSON holds only UTF-8, so other text goes in twice: readable, and exact under KEY_base64.
 static void set_exact(json_t *object, const char *key, const char *text) {
     json_object_set_new(object, key, json_text(text));
@@ -90,6 +95,8 @@ static json_t *differences_to_json(const GPtrArray *differences, bool with_actua
         set_exact(object, "path", difference->path);
         set_exact(object, "diff", difference->diff);
         json_object_set_new(object, "only_findings", json_boolean(difference->only_findings));
+        if (difference->only_format)
+            json_object_set_new(object, "only_format", json_true());
         if (with_actual)
             set_exact(object, "actual", difference->actual);
         json_array_append_new(array, object);
@@ -104,6 +111,7 @@ json_t *case_result_to_json(const CaseResult *result, bool with_actual) {
     set_exact(object, "key", result->key);
     set_exact(object, "target", result->target);
     json_object_set_new(object, "status", json_string(status_names[result->status]));
+    json_object_set_new(object, "compared", json_boolean(result->compared));
     json_object_set_new(object, "seconds", json_real(result->seconds));
     json_object_set_new(object, "findings", findings_to_json(result->findings));
     json_object_set(object, "kernels", result->kernels);
@@ -134,6 +142,7 @@ static bool differences_from_json(CaseResult *result, const json_t *array) {
         difference->diff = get_exact(object, "diff");
         difference->actual = get_exact(object, "actual");
         difference->only_findings = json_is_true(json_object_get(object, "only_findings"));
+        difference->only_format = json_is_true(json_object_get(object, "only_format"));
     }
     return !array || json_is_array(array);
 }
@@ -166,6 +175,7 @@ CaseResult *case_result_from_json(const json_t *object, GError **error) {
     result->status = (Status)status;
     result->key = get_exact(object, "key");
     result->target = get_exact(object, "target");
+    result->compared = json_is_true(json_object_get(object, "compared"));
     result->seconds = json_number_value(json_object_get(object, "seconds"));
     json_array_extend(result->kernels, json_object_get(object, "kernels"));
     result->moved = array_at(object, "moved");

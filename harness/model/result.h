@@ -25,6 +25,7 @@ typedef struct Difference {
     char *diff;         // diff_unified from the golden to the output; NULL if the golden is missing
     char *actual;       // the output; not in stored results, and NULL once it is written somewhere
     bool only_findings; // in a `lines` golden, only the warnings at its end differ
+    bool only_format;   // the goldens are of an earlier format, and have the same instructions
 } Difference;
 
 // A fixture that cannot be read, and a golden that no case owns, each get one too, with no `key`.
@@ -34,6 +35,7 @@ typedef struct CaseResult {
     char *key;     // what follows "@" in the id, or NULL
     char *target;  // "amdgpu-gfx1201", or NULL
     Status status;
+    bool compared; // it got as far as its goldens
     double seconds;
     GPtrArray *findings;
     GPtrArray *differences;
@@ -69,6 +71,9 @@ Difference *case_result_add_difference(CaseResult *result, const char *kind, con
 
 // Whether a `known-bug` expects the difference, which is then never accepted.
 bool case_result_expects(const CaseResult *result, const Difference *difference);
+
+// Whether its differences are `only_format`, which holds for all of them or for none.
+bool case_result_has_old_format(const CaseResult *result);
 
 // `with_actual` adds each difference's output, for a worker's reply. Ids, paths, diffs and outputs
 // come back byte for byte, UTF-8 or not.

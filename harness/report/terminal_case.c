@@ -79,7 +79,7 @@ static Style diff_style(char marker) {
 
 void terminal_difference(const Terminal *terminal, const RunResult *run,
                          const Difference *difference, size_t max_lines) {
-    if (!difference->diff)
+    if (!difference->diff || (difference->only_format && terminal->verbosity < 1))
         return;
     g_autofree char *path = run_result_path(run, difference->path);
     terminal_print(terminal, STYLE_BOLD, "--- %s\n", path);
@@ -117,6 +117,11 @@ static void print_command(const Terminal *terminal, const char *label, const cha
     terminal_print(terminal, STYLE_PLAIN, "%s\n", command);
 }
 
+static bool is_only_format(const CaseResult *result, const Finding *finding) {
+    return case_result_has_old_format(result) &&
+           (finding->check == CHECK_GOLDEN || finding->check == CHECK_MISSING_GOLDEN);
+}
+
 void terminal_case(const Terminal *terminal, const RunResult *run, const CaseResult *result) {
     const size_t max_lines = terminal->verbosity > 0 ? 0 : DIFF_LINES;
     print_moved(terminal, result);
@@ -124,7 +129,8 @@ void terminal_case(const Terminal *terminal, const RunResult *run, const CaseRes
     g_ptr_array_extend(waiting, result->differences, NULL, NULL);
     for (guint i = 0; i < result->findings->len; i++) {
         const Finding *finding = result->findings->pdata[i];
-        terminal_finding(terminal, finding, run->suite_prefix);
+        if (!is_only_format(result, finding) || result->accept)
+            terminal_finding(terminal, finding, run->suite_prefix);
         for (guint j = 0; j < waiting->len; j++) {
             if (g_strcmp0(((const Difference *)waiting->pdata[j])->path, finding->file) == 0) {
                 terminal_difference(terminal, run, g_ptr_array_remove_index(waiting, j), max_lines);

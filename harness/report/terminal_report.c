@@ -65,10 +65,26 @@ static int compare_changes(const void *left, const void *right) {
            (int)case_change(*(CaseResult *const *)right);
 }
 
+static bool needs_only_migration(const CaseResult *result) {
+    return result->accept && case_result_has_old_format(result);
+}
+
+static void print_migration(const Terminal *terminal, const RunResult *run) {
+    size_t count = 0;
+    for (guint i = 0; i < run->cases->len; i++)
+        count += case_result_has_old_format(run->cases->pdata[i]);
+    if (count > 0)
+        terminal_print(terminal, STYLE_WARNING,
+                       "%zu case%s the same instructions, in goldens of format 1: `karat migrate` "
+                       "rewrites those.\n",
+                       count, count == 1 ? " has" : "s have");
+}
+
 static void print_failures(const Terminal *terminal, const RunResult *run, bool by_change) {
     g_autoptr(GPtrArray) failed = g_ptr_array_new();
     for (guint i = 0; i < run->cases->len; i++)
-        if (((const CaseResult *)run->cases->pdata[i])->status == STATUS_FAIL)
+        if (((const CaseResult *)run->cases->pdata[i])->status == STATUS_FAIL &&
+            !needs_only_migration(run->cases->pdata[i]))
             g_ptr_array_add(failed, run->cases->pdata[i]);
     if (by_change)
         g_ptr_array_sort(failed, compare_changes);
@@ -86,7 +102,8 @@ static void print_next_steps(const Terminal *terminal, const RunResult *run, boo
     bool any_output = false;
     for (guint i = 0; i < run->cases->len; i++) {
         const CaseResult *result = run->cases->pdata[i];
-        acceptable += result->status == STATUS_FAIL && result->accept;
+        acceptable +=
+            result->status == STATUS_FAIL && result->accept && !needs_only_migration(result);
         any_output |= result->status == STATUS_FAIL && result->differences->len > 0;
     }
     if (upgraded)
@@ -136,6 +153,7 @@ void terminal_report(Terminal *terminal, const RunResult *run) {
     print_failures(terminal, run, upgrade != NULL);
     if (terminal->verbosity >= 0)
         print_next_steps(terminal, run, upgrade != NULL);
+    print_migration(terminal, run);
     print_counts(terminal, run);
     fflush(terminal->stream);
 }

@@ -95,7 +95,8 @@ static bool case_done(void *data, const CaseEnd *end) {
     if (result->status == STATUS_FAIL)
         result->repeat = case_command(end->test, "run");
     if (verdict_is_acceptable(result))
-        result->accept = case_command(end->test, "update");
+        result->accept = case_result_has_old_format(result) ? shell_karat("migrate", NULL)
+                                                            : case_command(end->test, "update");
     if (session->options.channels) {
         terminal_clear_progress(session->terminal);
         channels_print(json_text_at(end->reply, "channels"));

@@ -1,0 +1,2 @@
+# The goldens and the results here are as the first release wrote them. Do not update them.
+defaults: ["debug: lines"]
