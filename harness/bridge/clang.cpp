@@ -70,8 +70,10 @@ struct GenerateAction final : ASTFrontendAction {
 };
 
 // The driver sees an empty file system, so nothing on the host can change its answer.
-std::shared_ptr<CompilerInvocation> run_driver(const char *const *arguments, raw_ostream &log) {
+std::shared_ptr<CompilerInvocation> run_driver(const char *const *arguments, raw_ostream &log,
+                                               std::vector<std::string> *given = nullptr) {
     CreateInvocationOptions options;
+    options.CC1Args = given;
     options.VFS = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
 #if LLVM_VERSION_MAJOR >= 22
     DiagnosticOptions style;
@@ -98,8 +100,15 @@ LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef conte
     if (!invocation)
         return nullptr;
     CodeGenOptions &code = invocation->getCodeGenOpts();
-    *tuning = {code.OptimizationLevel, code.OptimizeSize, code.UnrollLoops != 0,
-               code.VectorizeLoop != 0, code.VectorizeSLP != 0};
+    *tuning = {code.OptimizationLevel,
+               code.OptimizeSize,
+               code.UnrollLoops != 0,
+               code.VectorizeLoop != 0,
+               code.VectorizeSLP != 0,
+               code.MergeFunctions != 0,
+               invocation->getLangOpts().getDefaultFPContractMode() == LangOptions::FPM_Fast,
+               code.FunctionSections != 0,
+               code.DataSections != 0};
     code.DisableFree = invocation->getFrontendOpts().DisableFree = false;
     invocation->getPreprocessorOpts().addRemappedFile(
         invocation->getFrontendOpts().Inputs[0].getFile(),
@@ -119,4 +128,11 @@ LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef conte
 #endif
     GenerateAction action(*input, *llvm::unwrap(context));
     return clang.ExecuteAction(action) ? llvm::wrap(action.module.release()) : nullptr;
+}
+
+void bridge_clang_arguments(const char *const *arguments, Sink sink) {
+    std::vector<std::string> given;
+    if (run_driver(arguments, llvm::nulls(), &given))
+        for (const std::string &argument : given)
+            sink.write(sink.data, argument.c_str(), argument.size() + 1);
 }

@@ -21,9 +21,12 @@ typedef struct ClangInput {
 } ClangInput;
 
 // Messages go to `sink`. NULL if there was an error.
-// Sets `tuning` to what the command line asks of the optimiser.
+// Sets `tuning` to what the command line asks of the optimiser and the back end.
 LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef context, Tuning *tuning,
                                    Sink sink);
+
+// Writes each argument that the driver gives `clang -cc1`, and a NUL after it. Nothing if it fails.
+void bridge_clang_arguments(const char *const *arguments, Sink sink);
 
 #ifdef __cplusplus
 }

@@ -5,6 +5,11 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/CommandLine.h>
+#if LLVM_VERSION_MAJOR >= 22
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#endif
 
 using namespace llvm;
 
@@ -40,12 +45,34 @@ static void watch(PassInstrumentationCallbacks &callbacks, PassWatcher watcher) 
         [report](StringRef type, const PreservedAnalyses &) { report(type, nullptr, {}); });
 }
 
+static SmallVector<PassPlugin, 0> plugins;
+
+bool bridge_load_plugin(const char *path, Sink log) {
+    Expected<PassPlugin> plugin = PassPlugin::Load(path);
+    if (!plugin) {
+        SinkStream(log) << "error: " << toString(plugin.takeError()) << "\n";
+        return false;
+    }
+    plugins.push_back(*plugin);
+    return true;
+}
+
+// The text "default<O2>" would turn the vectorisers on, whatever the tuning says.
+static ModulePassManager default_pipeline(PassBuilder &builder, const Tuning &tuning) {
+    const OptimizationLevel levels[] = {OptimizationLevel::O0, OptimizationLevel::O1,
+                                        OptimizationLevel::O2, OptimizationLevel::O3};
+    const OptimizationLevel sizes[] = {levels[tuning.level], OptimizationLevel::Os,
+                                       OptimizationLevel::Oz};
+    return builder.buildPerModuleDefaultPipeline(sizes[tuning.size_level]);
+}
+
 bool bridge_optimise(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline,
                      const Tuning *tuning, PassWatcher watcher, Sink log) {
     PipelineTuningOptions options;
     options.LoopUnrolling = options.LoopInterleaving = tuning->unroll_loops;
     options.LoopVectorization = tuning->vectorise_loops;
     options.SLPVectorization = tuning->vectorise_lines;
+    options.MergeFunctions = tuning->merge_functions;
     PassInstrumentationCallbacks callbacks;
     OptNoneInstrumentation skip_optnone(false);
     skip_optnone.registerCallbacks(callbacks);
@@ -57,13 +84,17 @@ bool bridge_optimise(LLVMModuleRef module, LLVMTargetMachineRef machine, const c
     CGSCCAnalysisManager graphs;
     ModuleAnalysisManager modules;
     PassBuilder builder(reinterpret_cast<TargetMachine *>(machine), options, {}, &callbacks);
+    for (const PassPlugin &plugin : plugins)
+        plugin.registerPassBuilderCallbacks(builder);
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(graphs);
     builder.registerFunctionAnalyses(functions);
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, graphs, modules);
     ModulePassManager passes;
-    if (Error error = builder.parsePassPipeline(passes, pipeline)) {
+    if (!pipeline) {
+        passes = default_pipeline(builder, *tuning);
+    } else if (Error error = builder.parsePassPipeline(passes, pipeline)) {
         SinkStream(log) << "error: " << toString(std::move(error)) << "\n";
         return false;
     }

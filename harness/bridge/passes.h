@@ -16,6 +16,10 @@ typedef struct Tuning {
     bool unroll_loops;
     bool vectorise_loops;
     bool vectorise_lines;
+    bool merge_functions;
+    bool fuse_anywhere; // -ffp-contract=fast
+    bool function_sections;
+    bool data_sections;
 } Tuning;
 
 struct MachineCode; // an llvm::MachineFunction
@@ -34,6 +38,9 @@ typedef struct PassWatcher {
 
 // These return false, with the reason in `log`, if LLVM does not accept what they are given.
 bool bridge_parse_options(int count, const char *const *arguments, Sink log);
+// Each later bridge_optimise has the plugin's passes.
+bool bridge_load_plugin(const char *path, Sink log);
+// With no `pipeline`, the default one of the tuning.
 bool bridge_optimise(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *pipeline,
                      const Tuning *tuning, PassWatcher watcher, Sink log);
 

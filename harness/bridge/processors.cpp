@@ -3,6 +3,7 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/TargetParser/TargetParser.h>
 #include <llvm/TargetParser/X86TargetParser.h>
 
 using namespace llvm;
@@ -21,4 +22,8 @@ void bridge_each_processor(const char *triple, void (*visit)(void *, const char 
     for (const SubtargetSubTypeKV &processor : info->getAllProcessorDescriptions())
         if (!parsed.isX86() || X86::parseArchX86(processor.Key, true) != X86::CK_None)
             visit(data, processor.Key);
+}
+
+bool bridge_is_same_amdgpu(const char *left, const char *right) {
+    return AMDGPU::parseArchAMDGCN(left) == AMDGPU::parseArchAMDGCN(right);
 }

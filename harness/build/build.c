@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "compilers/compiler.h"
+#include "model/coverage.h"
 #include "passes/trace.h"
 
 static Locator *start_locator(const Settings *settings) {
@@ -21,6 +22,8 @@ static Program *read_back(Build *build, const Artifact *artifact) {
     if (!program)
         findings_add(build->findings, CHECK_INVALID, build_path(build), 0,
                      "the compiler's output cannot be read: %s", error->message);
+    else
+        coverage_measure(program, build->settings.debug);
     return program;
 }
 
@@ -48,11 +51,16 @@ static void run_compiler(Build *build, const BuildOptions *options) {
         .only_passes = settings->only_passes,
         .time_passes = options->time_passes,
     });
+    const uint32_t texts = output_bit(OUTPUT_ASSEMBLY) | output_bit(OUTPUT_LOG);
+    const bool only_assembly =
+        settings->only_assembly && !(options->kinds & ~texts) && !options->observer;
     const Compilation compilation = {
         .settings = settings,
         .observer = options->observer ? options->observer : trace_observer(trace),
         .wants_ir = options->kinds & output_bit(OUTPUT_IR),
-        .admits = device_admits,
+        .wants_assembly = options->kinds & output_bit(OUTPUT_ASSEMBLY),
+        .only_assembly = only_assembly,
+        .admits = only_assembly ? NULL : device_admits,
     };
     build->compiled =
         interface_check_plane(settings, build->findings) ? compile(compilation) : compiled_new();
@@ -63,12 +71,37 @@ static void run_compiler(Build *build, const BuildOptions *options) {
     build->pass_times = trace_times(trace);
 }
 
-static void read_compiled(Build *build) {
+static void check_target(Build *build) {
+    const Settings *settings = &build->settings;
+    const Program *program = build->program;
+    if (!program->triple ||
+        target_fits(settings->target, settings->arch, program->triple, program->cpu))
+        return;
+    Finding *finding = findings_add(build->findings, CHECK_TARGET, build_path(build), 0,
+                                    "the case is for %s-%s, and the artifact for %s%s%s",
+                                    settings->target->name, settings->arch, program->triple,
+                                    program->cpu ? " " : "", program->cpu ? program->cpu : "");
+    const char *arch = NULL;
+    const Target *target = target_of_module(program->triple, program->cpu, &arch);
+    if (target && target_fits(target, arch, program->triple, program->cpu))
+        finding_append(finding, "give the compiler {arch}, or write `targets: %s:%s`", target->name,
+                       arch);
+}
+
+static void read_compiled(Build *build, uint32_t kinds) {
     const Compiled *compiled = build->compiled;
+    Artifact artifact = compiled->artifact;
+    artifact.plane = build->settings.plane;
+    artifact.path = artifact.path ? artifact.path : build_path(build);
+    artifact.skip_variables =
+        build->settings.debug != DEBUG_FULL && !(kinds & output_bit(OUTPUT_DEBUG));
     if (compiled->kernels)
         build->interface = interface_new(compiled->kernels, &build->settings, build->findings);
-    if (!compiled->artifact.bytes || !(build->program = read_back(build, &compiled->artifact)))
+    if (!artifact.bytes || !(build->program = read_back(build, &artifact)))
         return;
+    if (compiled->validated)
+        build->program->unvalidated = NULL;
+    check_target(build);
     if (build->interface)
         interface_complete(build->interface, build->program->kernels, build->findings);
     else if (!build->program->invalid)
@@ -91,7 +124,7 @@ Build *build_new(const Settings *settings, const BuildOptions *options) {
     if (options->timeout_seconds > 0)
         build->settings.timeout_seconds = options->timeout_seconds;
     run_compiler(build, options);
-    read_compiled(build);
+    read_compiled(build, options->kinds);
     return build;
 }
 
@@ -105,7 +138,14 @@ Build *build_from_artifact(const Settings *settings, const Artifact *artifact) {
     return build;
 }
 
+const Liveness *build_liveness(Build *build) {
+    if (!build->liveness)
+        build->liveness = liveness_new(build->program);
+    return build->liveness;
+}
+
 void build_free(Build *build) {
+    g_clear_pointer(&build->liveness, liveness_free);
     for (size_t kind = 0; kind < OUTPUT_TOTAL; kind++)
         g_free(build->outputs[kind]);
     g_free(build->pass_changes);

@@ -4,10 +4,12 @@
 
 #include "compilers/observer.h"
 #include "interface/interface.h"
+#include "model/liveness.h"
 #include "source/locator.h"
 
 typedef struct BuildOptions {
-    // As output_bit. `ir` and `passes` cost time, and are made only if they are here.
+    // As output_bit. `ir`, `passes`, `debug` and `assembly` cost time, and are made only if they
+    // are here.
     uint32_t kinds;
     const char *dump_dir; // or NULL
     bool time_passes;
@@ -23,6 +25,7 @@ typedef struct Build {
     GPtrArray *findings;         // of the compiler and the device at first; checks add theirs
     Interface *interface;        // NULL if the compile did not get that far
     Program *program;            // NULL if the compile failed or the device refused it
+    Liveness *liveness;          // see build_liveness
     char *pass_changes;          // the text of the `passes` golden, or NULL
     json_t *pass_times;          // or NULL
     char *outputs[OUTPUT_TOTAL]; // see build_output
@@ -34,6 +37,14 @@ Build *build_new(const Settings *settings, const BuildOptions *options);
 Build *build_from_artifact(const Settings *settings, const Artifact *artifact);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
+
+// Of the build's program, made at the first call. The build owns it.
+const Liveness *build_liveness(Build *build);
+
+// Whether it has a program, or the assembly where nothing else was wanted.
+static inline bool build_succeeded(const Build *build) {
+    return build->program || (build->compiled->assembly && !build->compiled->artifact.format);
+}
 
 // The fixture's absolute path.
 static inline const char *build_path(const Build *build) {

@@ -6,6 +6,7 @@
 #include "check/unstable.h"
 #include "check/verdict.h"
 #include "golden/compare.h"
+#include "suite/discovery.h"
 
 void checker_reset(Checker *checker) {
     g_clear_pointer(&checker->undebugged_id, g_free);
@@ -70,16 +71,27 @@ static void check_stability(const CheckOptions *options, const Case *test, Build
     const guint before = build->findings->len;
     unstable_check(test, build, options->repeat);
     // Other warnings fail a run through the `lines` golden. No golden can hold this one.
-    if (build->findings->len > before && options->compare_goldens && build->settings.goldens)
+    if (build->findings->len > before)
         ((Finding *)build->findings->pdata[before])->severity = SEVERITY_ERROR;
     verdict_weigh_rules(&build->settings, build->findings);
+}
+
+static void check_includes(const Config *config, Build *build) {
+    const GPtrArray *includes = build->compiled->dependencies;
+    for (guint i = 0; i < includes->len; i++) {
+        uint32_t line = 0;
+        if (discovery_role(config, includes->pdata[i], &line) == FILE_WITH_IDLE_DIRECTIVES)
+            discovery_report_idle(includes->pdata[i], line, build->findings);
+    }
 }
 
 static uint64_t checks_that_ran(const CheckOptions *options, const Build *build) {
     const bool refused_as_expected =
         settings_expect_error(&build->settings) && !findings_fail(build->findings);
     uint64_t ran =
-        refused_as_expected || (build->program && !build->program->invalid) ? UINT64_MAX : 0;
+        refused_as_expected || (build->program ? !build->program->invalid : build_succeeded(build))
+            ? UINT64_MAX
+            : 0;
     if (!options->compare_goldens)
         ran &= ~check_bit(CHECK_GOLDEN);
     return options->repeat > 0 ? ran : ran & ~check_bit(CHECK_UNSTABLE);
@@ -100,6 +112,7 @@ CaseResult *checker_check(Checker *checker, const Case *test, Build **built) {
     CaseResult *result = verdict_begin(test);
     if (options->repeat > 0 && build->program)
         check_stability(options, test, build);
+    check_includes(test->fixture->config, build);
     expectations_check(build);
     const uint64_t ran = checks_that_ran(options, build);
     if (options->compare_goldens)

@@ -33,7 +33,32 @@ Finding *expectation_fail(Build *build, Check check, const Directive *directive,
                         "%s", message);
 }
 
+const char *expectation_output(Build *build, Check check, const Directive *directive,
+                               OutputKind kind) {
+    const char *text = build_output(build, kind);
+    if (!text)
+        expectation_fail(build, build->program && build->program->invalid ? check : CHECK_DIRECTIVE,
+                         directive, "this case has no `%s`", output_names[kind]);
+    return text;
+}
+
+static bool has_lines(const Program *program) {
+    for (Cursor at = {.program = program}; cursor_next(&at);)
+        if (instruction_has_line(at.instruction))
+            return true;
+    return false;
+}
+
 bool expectation_check(Build *build, const Directive *directive) {
+    // A fixture is refused if all of the directive's cases are at `none`. One of several may be.
+    const bool has_other_cases = build->settings.id && build->settings.debug == DEBUG_NONE;
+    if (directive->needs_lines_to_fail && !has_other_cases && !has_lines(build->program)) {
+        expectation_fail(build, CHECK_DIRECTIVE, directive,
+                         "%s: it could never fail, since no instruction has a line: scope it to "
+                         "the cases that have debug info",
+                         directive_names[directive->id]);
+        return true;
+    }
     if (checks[directive->id])
         checks[directive->id](build, directive);
     return checks[directive->id] != NULL;
@@ -47,7 +72,7 @@ void expectations_check(Build *build) {
     }
     for (guint i = 0; i < build->settings.expectations->len; i++) {
         const Directive *directive = build->settings.expectations->pdata[i];
-        if (expects_error ? !directive->needs_program : build->program != NULL)
+        if (expects_error ? !directive->needs_program : build_succeeded(build))
             expectation_check(build, directive);
     }
 }

@@ -16,11 +16,18 @@ bool expectation_check(Build *build, const Directive *directive);
 
 // The checks that EXPECTATIONS names.
 typedef void Expectation(Build *build, const Directive *directive);
-Expectation expect_maps, expect_unmapped, expect_contains, expect_absent, expect_count,
-    expect_filecheck;
+Expectation expect_maps, expect_unmapped, expect_variable, expect_contains, expect_absent,
+    expect_count, expect_filecheck;
 
 void expect_errors(Build *build);
 
 // Adds an error of that check at the directive's line.
 Finding *expectation_fail(Build *build, Check check, const Directive *directive, const char *format,
                           ...) G_GNUC_PRINTF(4, 5);
+
+// The output to search; or NULL, with a finding.
+const char *expectation_output(Build *build, Check check, const Directive *directive,
+                               OutputKind kind);
+
+// The line that a directive names. False, with a finding, if there is not exactly one.
+bool expectation_line(Build *build, const Directive *directive, LineText line, Place *place);

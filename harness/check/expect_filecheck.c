@@ -1,4 +1,4 @@
-// `filecheck`: LLVM's own FileCheck, with the fixture's CHECK lines, over the `code` text.
+// `filecheck`: LLVM's own FileCheck, with the fixture's CHECK lines, over one of the outputs.
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/process.h"
@@ -6,22 +6,22 @@
 #include "check/expect.h"
 #include "golden/outputs.h"
 
-static Process *run_filecheck(Build *build, const Directive *directive, const char *folder,
-                              GError **error) {
-    const char *code = build_output(build, OUTPUT_CODE);
+static Process *run_filecheck(const Build *build, const FileCheck *filecheck, const char *code,
+                              const char *folder, GError **error) {
     const char *checks = source_text(build->settings.source);
-    g_autofree char *code_path = g_build_filename(folder, "code", NULL);
+    g_autofree char *code_path = g_build_filename(folder, output_names[filecheck->kind], NULL);
+    g_autofree char *input = g_strconcat("--input-file=", output_names[filecheck->kind], NULL);
     g_autofree char *checks_path = g_build_filename(folder, "checks", NULL);
     if (!file_write(code_path, code, strlen(code), error) ||
         !file_write(checks_path, checks, strlen(checks), error))
         return NULL;
-    g_autofree char *list = strings_join(directive->value.list, ",");
+    g_autofree char *list = strings_join(filecheck->prefixes, ",");
     g_autofree char *prefixes = g_strconcat("--check-prefixes=", list, NULL);
     const char *const program = KARAT_LLVM_BINDIR "/FileCheck";
     return process_run(
         &(Command){
-            .arguments = (const char *[]){program, "checks", "--input-file=code", prefixes,
-                                          "--dump-input=never", NULL},
+            .arguments =
+                (const char *[]){program, "checks", input, prefixes, "--dump-input=never", NULL},
             .environment = (const char *[]){"FILECHECK_OPTS=", NULL},
             .folder = folder,
             .timeout_seconds = build->settings.timeout_seconds,
@@ -31,10 +31,16 @@ static Process *run_filecheck(Build *build, const Directive *directive, const ch
 }
 
 void expect_filecheck(Build *build, const Directive *directive) {
+    const FileCheck *filecheck = &directive->value.filecheck;
+    const char *code = filecheck->prefixes->len > 0
+                           ? expectation_output(build, CHECK_FILECHECK, directive, filecheck->kind)
+                           : NULL;
+    if (!code)
+        return;
     g_autoptr(GError) error = NULL;
     g_autoptr(Scratch) scratch = scratch_new(&error);
     g_autoptr(Process) process =
-        scratch ? run_filecheck(build, directive, scratch->path, &error) : NULL;
+        scratch ? run_filecheck(build, filecheck, code, scratch->path, &error) : NULL;
     if (!process) {
         expectation_fail(build, CHECK_MACHINE, directive, "%s", error->message);
         return;
@@ -47,8 +53,10 @@ void expect_filecheck(Build *build, const Directive *directive) {
     const char *output = process->output->str;
     g_autofree char *place = g_strconcat(build_path(build), ":", NULL);
     g_autofree char *words = text_replace(output, "checks:", place);
+    g_autofree char *prefixes = strings_join(filecheck->prefixes, ", ");
     Finding *finding =
-        expectation_fail(build, check, directive, "FileCheck rejects the code\n%s", words);
+        expectation_fail(build, check, directive, "FileCheck rejects the %s, for %s\n%s",
+                         output_names[filecheck->kind], prefixes, words);
     if (g_str_has_prefix(output, "checks:")) {
         g_free(finding->file);
         finding->file = g_strdup(build_path(build));

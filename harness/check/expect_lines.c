@@ -3,14 +3,14 @@
 #include "base/text.h"
 #include "build/lines.h"
 #include "check/expect.h"
+#include "formats/symbols.h"
 
 enum { PLACES_SHOWN = 6 };
 
-static bool find_line(Build *build, const Directive *directive, Place *place) {
-    const Mapping *mapping = &directive->value.mapping;
+bool expectation_line(Build *build, const Directive *directive, LineText line, Place *place) {
     g_autoptr(GError) error = NULL;
-    place->source = build_find_source(build, mapping->line.file, &error);
-    if (place->source && source_find(place->source, mapping->line.text, &place->line, &error))
+    place->source = build_find_source(build, line.file, &error);
+    if (place->source && source_find(place->source, line.text, &place->line, &error))
         return true;
     expectation_fail(build, CHECK_DIRECTIVE, directive, "%s", error->message);
     return false;
@@ -23,7 +23,7 @@ static bool has_op(const Instruction *instruction, const Directive *directive) {
 
 static bool has_frames(const Frame *frame, const GPtrArray *functions) {
     for (guint i = 0; i < functions->len; i++, frame = frame->caller)
-        if (!frame || !g_str_equal(frame->function, functions->pdata[i]))
+        if (!frame || !symbol_name_matches(frame->function, functions->pdata[i]))
             return false;
     return true;
 }
@@ -102,7 +102,7 @@ static void explain_maps(Build *build, const Directive *directive, Place line, b
 void expect_maps(Build *build, const Directive *directive) {
     const Mapping *mapping = &directive->value.mapping;
     Place line = {0};
-    if (!find_line(build, directive, &line))
+    if (!expectation_line(build, directive, directive->value.mapping.line, &line))
         return;
     bool has_the_op = false;
     for (Cursor at = {.program = build->program}; cursor_next(&at);) {
@@ -118,7 +118,7 @@ void expect_maps(Build *build, const Directive *directive) {
 
 void expect_unmapped(Build *build, const Directive *directive) {
     Place line = {0};
-    if (!find_line(build, directive, &line))
+    if (!expectation_line(build, directive, directive->value.mapping.line, &line))
         return;
     for (Cursor at = {.program = build->program}; cursor_next(&at);) {
         if (build_is_on_line(build, at.instruction, line)) {

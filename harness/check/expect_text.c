@@ -69,14 +69,9 @@ static char *pattern_text(const Directive *directive) {
 static void expect_matches(Build *build, const Directive *directive, Check check, int64_t least,
                            int64_t most) {
     const char *kind = output_names[directive->value.search.kind];
-    const char *text = build_output(build, directive->value.search.kind);
-    if (!text) {
-        expectation_fail(build, build->program->invalid ? check : CHECK_DIRECTIVE, directive,
-                         "this case has no `%s`", kind);
-        return;
-    }
+    const char *text = expectation_output(build, check, directive, directive->value.search.kind);
     g_auto(Matches) matches = {0};
-    if (!search_text(build, directive, text, &matches) ||
+    if (!text || !search_text(build, directive, text, &matches) ||
         (matches.count >= least && matches.count <= most))
         return;
     g_autofree char *pattern = pattern_text(directive);
@@ -110,6 +105,27 @@ void expect_count(Build *build, const Directive *directive) {
     expect_matches(build, directive, CHECK_COUNT, count, count);
 }
 
+// Appends a compiler's messages without its warnings, and without the notes and indented lines
+// that belong to those.
+static void append_errors(GString *words, const char *log) {
+    g_autoptr(GRegex) severity = g_regex_new(
+        "(?i)(warning|remark|error|fatal|note)\\b *(?:#[\\w-]+|\\[[^]]*\\]|[A-Z]+\\d+)? *:",
+        G_REGEX_RAW, 0, NULL);
+    g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
+    bool in_warning = false;
+    for (size_t i = 0; lines[i]; i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        g_autofree char *word =
+            g_regex_match(severity, lines[i], 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+        if (word && !word_equal(word, "note"))
+            in_warning = word_equal(word, "warning") || word_equal(word, "remark");
+        else if (!word && !g_ascii_isspace(*lines[i]))
+            in_warning = false;
+        if (!in_warning)
+            g_string_append_printf(words, "%s\n", lines[i]);
+    }
+}
+
 // Takes the findings that refuse the kernel out, and returns their words.
 static char *take_refusals(GPtrArray *findings) {
     GString *words = g_string_new(NULL);
@@ -117,7 +133,7 @@ static char *take_refusals(GPtrArray *findings) {
         const Finding *finding = findings->pdata[i];
         if (finding->severity == SEVERITY_ERROR &&
             (finding->check == CHECK_COMPILE || finding->check == CHECK_DEVICE)) {
-            g_string_append_printf(words, "%s\n", finding->message);
+            append_errors(words, finding->message);
             g_ptr_array_remove_index(findings, i);
         } else {
             i++;
@@ -130,7 +146,7 @@ void expect_errors(Build *build) {
     const GPtrArray *directives = build->settings.errors;
     g_autofree char *refusal = take_refusals(build->findings);
     // A crash, say, is neither a refusal nor an acceptance, and fails the case by itself.
-    if (!*refusal && !build->program)
+    if (!*refusal && !build_succeeded(build))
         return;
     g_autofree char *own = text_without_directives(refusal, build->settings.source);
     g_autofree char *words = log_without_places(own, build->locator);

@@ -13,25 +13,50 @@ void verdict_weigh_rules(const Settings *settings, GPtrArray *findings) {
     }
 }
 
-void verdict_apply_known_bugs(const Settings *settings, uint64_t ran, GPtrArray *findings) {
-    const GPtrArray *directives = settings->known_bugs;
-    for (guint i = 0; i < directives->len; i++) {
-        const Directive *directive = directives->pdata[i];
-        const Check check = directive->value.known_bug.check;
-        bool seen = false;
-        for (guint j = 0; j < findings->len; j++) {
-            Finding *finding = findings->pdata[j];
-            if (finding->check == check &&
-                (finding->severity == SEVERITY_ERROR || check_kind(check) == WARNING_RULE)) {
-                finding->severity = SEVERITY_ERROR;
-                finding->known = seen = true;
-            }
+static bool is_that_failure(const KnownBug *bug, const Finding *finding, const char *text) {
+    if (finding->check != bug->check || finding->known ||
+        (finding->severity != SEVERITY_ERROR && check_kind(bug->check) != WARNING_RULE))
+        return false;
+    if (bug->kind)
+        return finding->file && g_str_equal(path_extension(finding->file), bug->kind);
+    return !text || g_strstr_len(finding->message, (gssize)strcspn(finding->message, "\n"), text);
+}
+
+static bool excuse(const KnownBug *bug, const char *text, GPtrArray *findings) {
+    for (guint i = 0; i < findings->len; i++) {
+        Finding *finding = findings->pdata[i];
+        if (is_that_failure(bug, finding, text)) {
+            finding->severity = SEVERITY_ERROR;
+            finding->known = true;
+            return true;
         }
-        if (!seen && ran & check_bit(check))
-            findings_add(findings, CHECK_KNOWN_BUG, directive->origin.file, directive->origin.line,
-                         "'%s' is marked as a known bug, and it passes: remove the directive, or "
-                         "scope it to the cases that still fail",
-                         check_names[check]);
+    }
+    return false;
+}
+
+static void apply_known_bug(const Directive *directive, uint64_t ran, GPtrArray *findings) {
+    const KnownBug *bug = &directive->value.known_bug;
+    // An expectation's failure quotes its text, and "x * x" is also a part of "x * x + 1".
+    g_autofree char *quoted = bug->text ? g_strdup_printf("\"%s\"", bug->text) : NULL;
+    if ((quoted && excuse(bug, quoted, findings)) || excuse(bug, bug->text, findings) ||
+        !(ran & check_bit(bug->check)))
+        return;
+    const char *which = bug->kind ? bug->kind : quoted;
+    findings_add(findings, CHECK_KNOWN_BUG, directive->origin.file, directive->origin.line,
+                 "'%s%s%s' is marked as a known bug, and it passes: remove the directive, or "
+                 "scope it to the cases that still fail",
+                 check_names[bug->check], which ? " " : "", which ? which : "");
+}
+
+// Those that name their failure go first, so that no other takes it.
+void verdict_apply_known_bugs(const Settings *settings, uint64_t ran, GPtrArray *findings) {
+    for (int named = 1; named >= 0; named--) {
+        for (guint i = 0; i < settings->known_bugs->len; i++) {
+            const Directive *directive = settings->known_bugs->pdata[i];
+            const KnownBug *bug = &directive->value.known_bug;
+            if ((bug->text || bug->kind) == named)
+                apply_known_bug(directive, ran, findings);
+        }
     }
 }
 

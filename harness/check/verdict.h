@@ -7,8 +7,8 @@
 // Drops the warnings that the case allows, and makes errors of those that it denies.
 void verdict_weigh_rules(const Settings *settings, GPtrArray *findings);
 
-// Marks the findings that a `known-bug` expects, and adds an error for each `known-bug` whose check
-// passed. `ran` has a bit (1 << Check) for each check that could have failed.
+// Marks the one finding that each `known-bug` expects, and adds an error for each `known-bug` whose
+// check passed. `ran` has a bit (1 << Check) for each check that could have failed.
 void verdict_apply_known_bugs(const Settings *settings, uint64_t ran, GPtrArray *findings);
 
 // A result with no findings yet.

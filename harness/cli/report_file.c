@@ -33,7 +33,7 @@ static bool mentions(const char *path, const char *name) {
 
 // An include, a profile or a compiler's script may lie anywhere.
 static bool is_named_by_suite(const Config *config, const char *name) {
-    g_autoptr(GPtrArray) files = plan_list_files(config, NULL);
+    g_autoptr(GPtrArray) files = discovery_list_files(config, NULL);
     bool named = mentions(config->path, name);
     for (guint i = 0; files && !named && i < files->len; i++) {
         g_autofree char *path = g_build_filename(config->fixtures, files->pdata[i], NULL);

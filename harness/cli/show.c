@@ -57,7 +57,8 @@ ExitCode command_show(int argc, char **argv) {
     g_autofree char *target = NULL;
     const GOptionEntry entries[] = {
         {"kind", 'k', 0, G_OPTION_ARG_FILENAME, (void *)&kind,
-         "code (the default), lines, interface, ir, log, passes, a list of these, or artifact",
+         "code (the default), lines, interface, debug, ir, log, passes, assembly, a list, or "
+         "artifact",
          "KIND"},
         {"target", 0, 0, G_OPTION_ARG_FILENAME, (void *)&target, "Only this target", "TARGET"},
         {0},

@@ -10,6 +10,9 @@ typedef struct Compilation {
     const Settings *settings;
     const Observer *observer; // may be NULL
     bool wants_ir;
+    bool wants_assembly;
+    bool wants_module;
+    bool only_assembly; // no artifact is wanted
     // Asked before a back end runs, so that a device can refuse a kernel before the back end fails
     // on it in its own words. If it says no, the compile ends there with no finding. May be NULL.
     bool (*admits)(GPtrArray *kernels, const Settings *settings);

@@ -23,6 +23,8 @@ void compiled_free(Compiled *compiled) {
     g_clear_pointer(&compiled->artifact.bytes, g_bytes_unref);
     g_clear_pointer(&compiled->kernels, g_ptr_array_unref);
     g_free(compiled->ir);
+    g_free(compiled->assembly);
+    g_clear_pointer(&compiled->module, g_bytes_unref);
     for (Stage stage = 0; stage < STAGE_TOTAL; stage++)
         g_string_free(compiled->logs[stage], TRUE);
     g_ptr_array_unref(compiled->commands);

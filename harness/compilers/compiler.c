@@ -1,5 +1,6 @@
 #include "compilers/compiler.h"
 
+#include "compilers/external/external.h"
 #include "compilers/llvm/llvm.h"
 #include "compilers/spirv/spirv.h"
 
@@ -31,11 +32,28 @@ bool compiler_has_ir(const Compiler *compiler) {
     return compiler->output->needs_back_end;
 }
 
+static const ExternalCompiler *validator_of(const Settings *settings, const Format *format) {
+    for (guint i = 0; settings->validators && i < settings->validators->len; i++)
+        if (((const ExternalCompiler *)settings->validators->pdata[i])->row.output == format)
+            return settings->validators->pdata[i];
+    return NULL;
+}
+
+static bool validate(Compilation *compilation, const Format *format, GBytes *bytes) {
+    const ExternalCompiler *validator = validator_of(compilation->settings, format);
+    compilation->compiled->validated = validator != NULL;
+    return !validator || external_validate(compilation, validator, bytes);
+}
+
 Compiled *compile(Compilation compilation) {
     const Compiler *compiler = compilation.settings->compiler;
     Compiled *compiled = compilation.compiled = compiled_new();
     compiled->lists_includes = compiler->lists_includes;
-    if (!compiler->compile(&compilation))
+    compilation.wants_module = validator_of(compilation.settings, &llvm_format) != NULL;
+    if (!compiler->compile(&compilation) ||
+        (compiled->module && !validate(&compilation, &llvm_format, compiled->module)) ||
+        (compiled->artifact.bytes &&
+         !validate(&compilation, compiled->artifact.format, compiled->artifact.bytes)))
         g_clear_pointer(&compiled->artifact.bytes, g_bytes_unref);
     return compiled;
 }

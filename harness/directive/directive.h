@@ -17,6 +17,20 @@ typedef struct Mapping {
     const GPtrArray *frames; // the functions of `in`, innermost first; or NULL
 } Mapping;
 
+// What is NULL, or UNKNOWN, may be anything.
+typedef struct VariableClaim {
+    const char *name;
+    const char *type;
+    int64_t argument;
+    const GPtrArray *frames; // as in Mapping
+    LineText line;           // on which it can be read
+} VariableClaim;
+
+typedef struct FileCheck {
+    const GPtrArray *prefixes; // empty for `none`
+    OutputKind kind;
+} FileCheck;
+
 typedef struct Search {
     const char *text;
     GRegex *regex; // in place of `text`
@@ -25,12 +39,15 @@ typedef struct Search {
 } Search;
 
 typedef struct GoldenChoice {
-    uint32_t kinds;          // output_bit
+    uint32_t kinds; // output_bit
+    bool digest;
     const GPtrArray *passes; // the names after "passes="
 } GoldenChoice;
 
 typedef struct KnownBug {
     Check check;
+    const char *text; // that the failure's first line has, or NULL
+    const char *kind; // the name of the golden that differs, or NULL
 } KnownBug;
 
 typedef struct RuleChoice {
@@ -53,7 +70,9 @@ typedef union DirectiveValue {
     KnownBug known_bug;
     RuleChoice rules;
     Mapping mapping;
+    VariableClaim variable;
     Search search;
+    FileCheck filecheck;
     const GArray *budget; // of BudgetTerm
 } DirectiveValue;
 
@@ -63,9 +82,10 @@ typedef struct Directive {
     GPtrArray *scope; // tags, each with "!" before it if it must be absent
     char *text;       // the value as written
     DirectiveValue value;
-    uint32_t reads;     // the outputs that an expectation searches, as output_bit
-    bool needs_program; // it is an expectation that a refused kernel cannot meet
-    GArray *owned;      // all that `value` points to
+    uint32_t reads;           // the outputs that an expectation searches, as output_bit
+    bool needs_program;       // it is an expectation that a refused kernel cannot meet
+    bool needs_lines_to_fail; // it holds for any program that has no debug info
+    GArray *owned;            // all that `value` points to
 } Directive;
 
 // Indexed by DirectiveId, and NULL-terminated.

@@ -1,6 +1,7 @@
 // The values of the expectations.
 #include "base/text.h"
 #include "directive/budget.h"
+#include "directive/debug_records.h"
 #include "directive/values.h"
 #include "directive/words.h"
 
@@ -28,6 +29,18 @@ static bool take_op(Mapping *mapping, const char **at, GError **error) {
     return bit >= 0;
 }
 
+// A function's name, which may have a template's arguments: "k<float, 4>".
+static size_t name_length(const char *name) {
+    const size_t plain = strcspn(name, " \t<");
+    uint32_t depth = 0;
+    for (size_t i = plain; name[plain] == '<' && name[i]; i++) {
+        depth += name[i] == '<';
+        if (name[i] == '>' && --depth == 0)
+            return i + 1;
+    }
+    return plain;
+}
+
 // a < b < c
 static bool take_frames(Directive *directive, const char **at, const GPtrArray **frames,
                         GError **error) {
@@ -35,7 +48,7 @@ static bool take_frames(Directive *directive, const char **at, const GPtrArray *
     *frames = names;
     for (bool more = true; more;) {
         const bool quoted = **at == '"';
-        char *name = quoted ? words_take_text(at, error) : g_strndup(*at, strcspn(*at, " \t<"));
+        char *name = quoted ? words_take_text(at, error) : g_strndup(*at, name_length(*at));
         if (!name)
             return false;
         g_ptr_array_add(names, name);
@@ -68,7 +81,56 @@ bool parse_maps(Directive *directive, GError **error) {
 
 bool parse_unmapped(Directive *directive, GError **error) {
     const char *at = directive->text;
+    directive->needs_lines_to_fail = true;
     return take_line(directive, &at, &directive->value.mapping.line, error) && words_end(at, error);
+}
+
+// In quotes, or the words up to the next keyword: `type const float * arg 1`.
+static bool take_type(Directive *directive, const char **at, GError **error) {
+    static const char *const keywords[] = {"arg", "in", "at", "", NULL};
+    VariableClaim *claim = &directive->value.variable;
+    if (**at == '"')
+        return (claim->type = take_text(directive, at, error)) != NULL;
+    const char *start = *at;
+    for (const char *after = *at;; *at = after) {
+        g_autofree char *word = words_take(&after);
+        if (word_index(word, keywords) >= 0)
+            break;
+    }
+    claim->type = value_keep_text(directive, g_strchomp(g_strndup(start, (size_t)(*at - start))));
+    return *claim->type || error_set(error, ERROR_INPUT, "expected a type after `type`");
+}
+
+static bool take_argument(VariableClaim *claim, const char **at, GError **error) {
+    g_autofree char *word = words_take(at);
+    return words_number(word, 1, UINT16_MAX, &claim->argument, error);
+}
+
+bool parse_variable(Directive *directive, GError **error) {
+    const char *at = directive->text;
+    VariableClaim *claim = &directive->value.variable;
+    claim->argument = UNKNOWN;
+    claim->name =
+        *at == '"' ? take_text(directive, &at, error) : value_keep_text(directive, words_take(&at));
+    directive->needs_program = true;
+    directive->reads = output_bit(OUTPUT_DEBUG);
+    bool good = claim->name != NULL;
+    while (good && *at) {
+        if (!claim->type && words_take_keyword(&at, "type"))
+            good = take_type(directive, &at, error);
+        else if (claim->argument == UNKNOWN && words_take_keyword(&at, "arg"))
+            good = take_argument(claim, &at, error);
+        else if (!claim->frames && words_take_keyword(&at, "in"))
+            good = take_frames(directive, &at, &claim->frames, error);
+        else if (!claim->line.text && words_take_keyword(&at, "at"))
+            good = take_line(directive, &at, &claim->line, error);
+        else
+            return error_set(error, ERROR_INPUT,
+                             "expected `type TYPE`, `arg N`, `in FUNCTION` or `at \"text\"`, "
+                             "not '%s'",
+                             at);
+    }
+    return good;
 }
 
 static bool take_pattern(Directive *directive, const char **at, GError **error) {
@@ -102,6 +164,17 @@ bool parse_search(Directive *directive, GError **error) {
            take_kind(directive, at, &directive->value.search.kind, error);
 }
 
+static bool check_can_be_present(Directive *directive, GError **error) {
+    const Search *search = &directive->value.search;
+    directive->needs_lines_to_fail = search->kind == OUTPUT_LINES || search->kind == OUTPUT_DEBUG;
+    return debug_records_check_absent(
+        search->regex ? g_regex_get_pattern(search->regex) : search->text, search->kind, error);
+}
+
+bool parse_absent(Directive *directive, GError **error) {
+    return parse_search(directive, error) && check_can_be_present(directive, error);
+}
+
 bool parse_count(Directive *directive, GError **error) {
     const char *at = directive->text;
     g_autofree char *number = g_strndup(at, strspn(at, G_CSET_DIGITS));
@@ -111,7 +184,8 @@ bool parse_count(Directive *directive, GError **error) {
     words_skip_spaces(&at);
     return words_number(number, 0, INT32_MAX, &directive->value.search.count, error) &&
            take_pattern(directive, &at, error) &&
-           take_kind(directive, at, &directive->value.search.kind, error);
+           take_kind(directive, at, &directive->value.search.kind, error) &&
+           (directive->value.search.count > 0 || check_can_be_present(directive, error));
 }
 
 bool parse_error(Directive *directive, GError **error) {
@@ -120,8 +194,23 @@ bool parse_error(Directive *directive, GError **error) {
 }
 
 bool parse_filecheck(Directive *directive, GError **error) {
-    directive->needs_program = true;
-    return parse_list(directive, error);
+    FileCheck *filecheck = &directive->value.filecheck;
+    GPtrArray *prefixes = value_keep_list(directive, strings_new());
+    filecheck->prefixes = prefixes;
+    if (word_equal(directive->text, "none"))
+        return true;
+    const char *at = directive->text;
+    for (const char *ahead = at; *at && !words_take_keyword(&ahead, "in"); ahead = at) {
+        const size_t length = strspn(at, NAME_CHARACTERS "-");
+        if (length == 0)
+            return error_set(error, ERROR_INPUT, "'%s' is no prefix, such as CHECK", at);
+        g_autofree char *prefix = g_strndup(at, length);
+        strings_add_once(prefixes, prefix);
+        at += length + strspn(at + length, " \t,");
+    }
+    return (prefixes->len > 0 ||
+            error_set(error, ERROR_INPUT, "expected a prefix, such as CHECK")) &&
+           take_kind(directive, at, &filecheck->kind, error);
 }
 
 bool parse_budget(Directive *directive, GError **error) {

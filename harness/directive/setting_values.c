@@ -141,7 +141,7 @@ void apply_device(const Directive *directive, Settings *settings) {
 }
 
 bool parse_pipeline(Directive *directive, G_GNUC_UNUSED GError **error) {
-    directive->value.name = directive->text;
+    directive->value.name = word_equal(directive->text, "none") ? "" : directive->text;
     return true;
 }
 

@@ -47,6 +47,7 @@ typedef struct Settings {
     const Source *source;            // the fixture; its path is absolute
     const struct Compiler *compiler; // NULL for an artifact that was built elsewhere
     const GPtrArray *languages;      // the suite's own, or NULL
+    const GPtrArray *validators;     // of ExternalCompiler, or NULL
     const GPtrArray *normalizers;    // of Normalizer, or NULL
 
     const Target *target;
@@ -64,7 +65,7 @@ typedef struct Settings {
     GPtrArray *specializations; // ID=VALUE or NAME=VALUE; of two for one constant the later wins
     const char *stage;    // from `stage:` or the file's name; NULL for a language with no stages
     const char *entry;    // or NULL
-    const char *pipeline; // or NULL
+    const char *pipeline; // "" for `none`, or NULL
 
     int64_t cube_dim[3];
     bool states_cube_dim; // a directive gave it
@@ -77,7 +78,9 @@ typedef struct Settings {
     double timeout_seconds;
     uint64_t memory_mebibytes; // 0 for no limit
 
-    uint32_t goldens;               // the kinds that it has, as output_bit
+    uint32_t goldens;   // the kinds that it has, as output_bit
+    bool digest;        // one line of the fixture's `digest` golden stands for those kinds
+    bool only_assembly; // it is a test of the back end's text, as under lit: nothing is read back
     const char *const *only_passes; // those in the `passes` golden; NULL or empty for all
     GPtrArray *expectations;        // of Directive, all but the next two
     GPtrArray *errors;              // of Directive: each `error`
@@ -100,4 +103,9 @@ void settings_finish_defines(Settings *settings);
 
 static inline bool settings_expect_error(const Settings *settings) {
     return settings->errors->len > 0;
+}
+
+// `pipeline: none`
+static inline bool settings_skip_optimiser(const Settings *settings) {
+    return settings->pipeline && !*settings->pipeline;
 }

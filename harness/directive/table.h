@@ -45,8 +45,9 @@ typedef enum Role {
 #define EXPECTATIONS(X)                                                                            \
     X(MAPS, "maps", true, parse_maps, expect_maps)                                                 \
     X(UNMAPPED, "unmapped", true, parse_unmapped, expect_unmapped)                                 \
+    X(VARIABLE, "variable", false, parse_variable, expect_variable)                                \
     X(CONTAINS, "contains", true, parse_search, expect_contains)                                   \
-    X(ABSENT, "absent", true, parse_search, expect_absent)                                         \
+    X(ABSENT, "absent", true, parse_absent, expect_absent)                                         \
     X(COUNT, "count", true, parse_count, expect_count)                                             \
     X(FILECHECK, "filecheck", false, parse_filecheck, expect_filecheck)                            \
     X(ERROR, "error", true, parse_error, NULL)                                                     \

@@ -24,8 +24,8 @@ ValueParser parse_golden, parse_known_bug, parse_denied_rules, parse_allowed_rul
 ValueApplier apply_golden, apply_known_bug, apply_deny, apply_allow;
 
 // expectation_values.c
-ValueParser parse_maps, parse_unmapped, parse_search, parse_count, parse_filecheck, parse_error,
-    parse_budget;
+ValueParser parse_maps, parse_unmapped, parse_variable, parse_search, parse_absent, parse_count,
+    parse_filecheck, parse_error, parse_budget;
 ValueApplier apply_expectation;
 
 // values.c

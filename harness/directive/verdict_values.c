@@ -11,6 +11,8 @@ bool parse_golden(Directive *directive, GError **error) {
     directive->value.golden.passes = passes;
     if (word_index("none", strings_vector(words)) >= 0)
         return words->len == 1 || error_set(error, ERROR_INPUT, "'none' must stand alone");
+    if ((directive->value.golden.digest = word_index("digest", strings_vector(words)) >= 0))
+        return words->len == 1 || error_set(error, ERROR_INPUT, "'digest' must stand alone");
     for (guint i = 0; i < words->len; i++) {
         const char *word = words->pdata[i];
         const size_t prefix = strlen("passes=");
@@ -24,13 +26,19 @@ bool parse_golden(Directive *directive, GError **error) {
         const int kind = word_choose("golden kind", word, output_names, error);
         if (kind < 0)
             return false;
+        if (kind == OUTPUT_ASSEMBLY)
+            return error_set(error, ERROR_INPUT,
+                             "`assembly` changes with every comment, so it is for expectations "
+                             "and `show`; `code` and `debug` hold the same as goldens");
         directive->value.golden.kinds |= output_bit((OutputKind)kind);
     }
     return true;
 }
 
 void apply_golden(const Directive *directive, Settings *settings) {
-    settings->goldens = directive->value.golden.kinds;
+    settings->digest = directive->value.golden.digest;
+    if (!settings->digest)
+        settings->goldens = directive->value.golden.kinds;
     settings->only_passes = strings_vector(directive->value.golden.passes);
 }
 
@@ -40,6 +48,18 @@ static bool is_excusable(Check check) {
            check != CHECK_MISSING_GOLDEN && check != CHECK_STALE_GOLDEN && check != CHECK_DUMP;
 }
 
+// What says which failure it is: a text in quotes, or a golden's kind.
+static bool take_failure(Directive *directive, const char *at, GError **error) {
+    KnownBug *bug = &directive->value.known_bug;
+    words_skip_spaces(&at);
+    if (*at == '"')
+        return (bug->text = value_keep_text(directive, words_take_text(&at, error))) != NULL;
+    g_autofree char *word = g_strndup(at, strcspn(at, " \t,:"));
+    const int kind = bug->check == CHECK_GOLDEN ? word_index(word, output_names) : -1;
+    bug->kind = kind < 0 ? NULL : output_names[kind];
+    return true;
+}
+
 bool parse_known_bug(Directive *directive, GError **error) {
     const char *at = directive->text;
     g_autofree char *word = g_strndup(at, strcspn(at, " \t,:"));
@@ -47,8 +67,10 @@ bool parse_known_bug(Directive *directive, GError **error) {
     if (check < 0)
         return false;
     directive->value.known_bug.check = (Check)check;
-    return is_excusable((Check)check) ||
-           error_set(error, ERROR_INPUT, "'%s' is no fault of a compiler: mend it instead", word);
+    if (!is_excusable((Check)check))
+        return error_set(error, ERROR_INPUT, "'%s' is no fault of a compiler: mend it instead",
+                         word);
+    return take_failure(directive, at + strlen(word), error);
 }
 
 void apply_known_bug(const Directive *directive, Settings *settings) {

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "directive/reader.h"
+#include "golden/debug_text.h"
 #include "golden/golden.h"
 #include "golden/lines_text.h"
 #include "golden/log_text.h"
@@ -19,6 +20,20 @@ static char *interface_output(const Build *build) {
     g_autofree char *kernels = build->interface ? interface_text(build->interface) : NULL;
     const char *layout = build->program ? build->program->layout->str : "";
     return kernels ? g_strconcat(kernels, *layout ? "\n" : "", layout, NULL) : NULL;
+}
+
+static char *debug_output(const Build *build) {
+    return build->program ? debug_text(build->program, build->locator, build->settings.root) : NULL;
+}
+
+static char *assembly_output(const Build *build) {
+    const Artifact *artifact = &build->compiled->artifact;
+    if (build->compiled->assembly || !artifact->bytes)
+        return g_strdup(build->compiled->assembly);
+    g_autoptr(GBytes) text =
+        artifact->format->print ? artifact->format->print(artifact) : g_bytes_ref(artifact->bytes);
+    return text ? text_decode(g_bytes_get_data(text, NULL), g_bytes_get_size(text), "", NULL)
+                : NULL;
 }
 
 static char *ir_output(const Build *build) {
@@ -63,6 +78,8 @@ char *text_without_directives(const char *text, const Source *source) {
 static char *normalize(const char *raw, const Build *build, OutputKind kind) {
     const GPtrArray *normalizers = build->settings.normalizers;
     g_autofree char *own = text_without_directives(raw, build->settings.source);
+    if (kind == OUTPUT_ASSEMBLY)
+        return g_steal_pointer(&own);
     g_autofree char *placeless = path_strip_folder(own, build->settings.root);
     char *text = golden_clean(placeless);
     for (guint i = 0; normalizers && i < normalizers->len; i++) {

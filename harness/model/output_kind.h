@@ -8,9 +8,11 @@
     X(CODE, "code", code_output)                                                                   \
     X(LINES, "lines", lines_output)                                                                \
     X(INTERFACE, "interface", interface_output)                                                    \
+    X(DEBUG, "debug", debug_output)                                                                \
     X(IR, "ir", ir_output)                                                                         \
     X(LOG, "log", log_output)                                                                      \
-    X(PASSES, "passes", passes_output)
+    X(PASSES, "passes", passes_output)                                                             \
+    X(ASSEMBLY, "assembly", assembly_output) /* never a golden */
 
 typedef enum OutputKind {
 #define X(id, name, make) OUTPUT_##id,

@@ -51,7 +51,7 @@ static GHashTable *look(const Watch *watch) {
     const Config *config = watch->config;
     GHashTable *stamps = table_new();
     stamp(stamps, config->path);
-    stamp_all(stamps, config->fixtures, plan_list_files(config, NULL));
+    stamp_all(stamps, config->fixtures, discovery_list_files(config, NULL));
     stamp_all(stamps, config->golden, golden_folder_files(config));
     for (guint i = 0; i < config->compilers->len; i++) {
         g_autofree char *program = program_of(config, config->compilers->pdata[i]);

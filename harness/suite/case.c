@@ -43,11 +43,22 @@ static void apply_directives(const Case *test, Settings *settings) {
 
 static void drop_goldens_not_made(Settings *settings) {
     if (settings->debug == DEBUG_NONE)
-        settings->goldens &= ~output_bit(OUTPUT_LINES);
+        settings->goldens &= ~(output_bit(OUTPUT_LINES) | output_bit(OUTPUT_DEBUG));
     if (!compiler_has_ir(settings->compiler))
         settings->goldens &= ~output_bit(OUTPUT_IR);
     if (settings_expect_error(settings))
         settings->goldens &= output_bit(OUTPUT_LOG);
+}
+
+static bool tests_only_assembly(const Settings *settings) {
+    const uint32_t texts = output_bit(OUTPUT_ASSEMBLY) | output_bit(OUTPUT_LOG);
+    for (guint i = 0; i < settings->expectations->len; i++) {
+        const Directive *directive = settings->expectations->pdata[i];
+        if (directive->needs_program && !(directive->reads & texts))
+            return false;
+    }
+    return settings_skip_optimiser(settings) && settings->goldens == 0 && settings->denied == 0 &&
+           settings->expectations->len + settings->errors->len > 0;
 }
 
 static Settings *resolve(const Case *test) {
@@ -62,11 +73,15 @@ static Settings *resolve(const Case *test) {
     settings->normalizers = config->normalizers;
     settings->opt = axes->opt;
     settings->debug = axes->debug;
+    settings->validators = config->validators;
+    if (axes->debug == DEBUG_FULL)
+        settings->goldens |= output_bit(OUTPUT_DEBUG);
     settings->keep_debug = source_language(fixture->source)->read_header != NULL;
     apply_directives(test, settings);
     config_apply_device(config, settings->device_name, &settings->device, NULL);
     settings_finish_defines(settings);
     drop_goldens_not_made(settings);
+    settings->only_assembly = tests_only_assembly(settings);
     return settings;
 }
 

@@ -7,13 +7,6 @@
 #include "suite/config_compilers.h"
 #include "suite/scope.h"
 
-static void override_free(void *data) {
-    Override *override = data;
-    g_free(override->pattern);
-    g_ptr_array_unref(override->directives);
-    g_free(override);
-}
-
 static void normalizer_free(void *data) {
     Normalizer *normalizer = data;
     g_clear_pointer(&normalizer->pattern, g_regex_unref);
@@ -27,7 +20,9 @@ void config_free(Config *config) {
     g_free(config->fixtures);
     g_free(config->golden);
     g_free(config->dump_dir);
-    g_ptr_array_unref(config->overrides);
+    overrides_free(config->overrides);
+    g_ptr_array_unref(config->excluded);
+    g_ptr_array_unref(config->validators);
     g_ptr_array_unref(config->normalizers);
     g_ptr_array_unref(config->devices);
     g_ptr_array_unref(config->compilers);
@@ -37,7 +32,7 @@ void config_free(Config *config) {
 
 static void add_directive(Config *config, YamlFile *file, const yaml_node_t *node,
                           const char *text) {
-    Override *override = config->overrides->pdata[config->overrides->len - 1];
+    Override *override = config->overrides->all->pdata[config->overrides->all->len - 1];
     g_autoptr(GError) error = NULL;
     text += g_str_has_prefix(text, "//@") ? strlen("//@") : 0;
     if (!directives_add(override->directives, text, (Origin){config->path, yaml_file_line(node)},
@@ -64,9 +59,7 @@ static void add_unquoted_directives(Config *config, YamlFile *file, const yaml_n
 
 static void add_override(Config *config, YamlFile *file, const char *pattern, uint32_t line,
                          const yaml_node_t *directives) {
-    Override *override = g_new(Override, 1);
-    *override = (Override){g_strdup(pattern), line, directives_new()};
-    g_ptr_array_add(config->overrides, override);
+    overrides_add(config->overrides, pattern, line);
     g_autoptr(GPtrArray) items = yaml_file_items(file, directives);
     for (guint i = 0; i < items->len; i++) {
         const yaml_node_t *item = items->pdata[i];
@@ -147,8 +140,8 @@ static void read_folder(const Config *config, YamlFile *file, const yaml_node_t 
 // Names and tags are checked last, since what they name may stand anywhere in the file.
 static void check_names_and_tags(const Config *config, YamlFile *file) {
     g_autoptr(GPtrArray) layers = g_ptr_array_new();
-    for (guint i = 0; i < config->overrides->len; i++)
-        g_ptr_array_add(layers, ((Override *)config->overrides->pdata[i])->directives);
+    for (guint i = 0; i < config->overrides->all->len; i++)
+        g_ptr_array_add(layers, ((Override *)config->overrides->all->pdata[i])->directives);
     g_autoptr(GPtrArray) findings = findings_new();
     for (guint i = 0; i < layers->len; i++)
         config_check_names(config, layers, layers->pdata[i], findings);
@@ -170,11 +163,13 @@ static void read_suite(Config *config, YamlFile *file, const yaml_node_t *root) 
         DEVICES,
         COMPILERS,
         LANGUAGES,
+        VALIDATORS,
+        EXCLUDE,
         TOTAL
     };
-    static const char *const keys[] = {"fixtures",  "golden",    "dump_dir", "defaults",
-                                       "overrides", "normalize", "devices",  "compilers",
-                                       "languages", NULL};
+    static const char *const keys[] = {"fixtures",  "golden",     "dump_dir", "defaults",
+                                       "overrides", "normalize",  "devices",  "compilers",
+                                       "languages", "validators", "exclude",  NULL};
     const yaml_node_t *values[TOTAL];
     yaml_file_fields(file, root, keys, values);
     read_folder(config, file, values[FIXTURES], &config->fixtures);
@@ -191,8 +186,9 @@ static void read_suite(Config *config, YamlFile *file, const yaml_node_t *root) 
     for (guint i = 0; i < normalizers->len; i++)
         read_normalizer(config, file, normalizers->pdata[i]);
     config_read_devices(config->devices, config->root, file, values[DEVICES]);
-    g_ptr_array_unref(config->compilers);
-    config->compilers = config_read_compilers(file, values[COMPILERS]);
+    config_read_compilers(config->compilers, file, values[COMPILERS]);
+    config_read_validators(config->validators, file, values[VALIDATORS]);
+    g_ptr_array_extend_and_steal(config->excluded, yaml_file_texts(file, values[EXCLUDE]));
     g_autoptr(GArray) own_languages = yaml_file_entries(file, values[LANGUAGES]);
     for (guint i = 0; i < own_languages->len; i++)
         read_language(config, file, &g_array_index(own_languages, YamlEntry, i));
@@ -218,10 +214,12 @@ Config *config_empty(const char *root) {
     config->golden = g_build_filename(config->root, "golden", NULL);
     g_autofree char *usual = g_build_filename(config->root, "fixtures", NULL);
     config->fixtures = g_strdup(g_file_test(usual, G_FILE_TEST_IS_DIR) ? usual : config->root);
-    config->overrides = g_ptr_array_new_with_free_func(override_free);
+    config->overrides = overrides_new();
+    config->excluded = strings_new();
     config->normalizers = g_ptr_array_new_with_free_func(normalizer_free);
     config->devices = config_devices_new();
-    config->compilers = g_ptr_array_new();
+    config->compilers = config_compilers_new();
+    config->validators = config_compilers_new();
     config->languages = g_ptr_array_new_with_free_func((GDestroyNotify)language_free);
     return config;
 }
@@ -303,10 +301,25 @@ void config_check_names(const Config *config, const GPtrArray *layers, const GPt
     }
 }
 
-bool override_matches(const Config *config, const Override *override, const char *fixture) {
-    if (path_matches(override->pattern, fixture))
-        return true;
-    g_autofree char *path = g_build_filename(config->fixtures, fixture, NULL);
-    const char *from_root = path_under(path, config->root);
-    return from_root && path_matches(override->pattern, from_root);
+static char *path_from_root(const Config *config, const char *name) {
+    g_autofree char *path = g_build_filename(config->fixtures, name, NULL);
+    return g_strdup(path_under(path, config->root));
+}
+
+GPtrArray *config_overrides_of(const Config *config, const char *name) {
+    g_autofree char *from_root = path_from_root(config, name);
+    return overrides_matching(config->overrides, name, from_root);
+}
+
+bool config_excludes(const Config *config, const char *name) {
+    g_autofree char *from_root = config->excluded->len > 0 ? path_from_root(config, name) : NULL;
+    for (guint i = 0; i < config->excluded->len; i++) {
+        const char *pattern = config->excluded->pdata[i];
+        g_autofree char *within =
+            g_strconcat(pattern, g_str_has_suffix(pattern, "/") ? "*" : "/*", NULL);
+        if (path_matches(pattern, name) || path_matches(within, name) ||
+            (from_root && (path_matches(pattern, from_root) || path_matches(within, from_root))))
+            return true;
+    }
+    return false;
 }

@@ -2,17 +2,10 @@
 #pragma once
 
 #include "compilers/external/external.h"
-#include "directive/directive.h"
 #include "suite/config_devices.h"
+#include "suite/overrides.h"
 
 #define CONFIG_NAME "karat.yaml"
-
-// Directives for the fixtures whose names match. `defaults` is one whose pattern is "*".
-typedef struct Override {
-    char *pattern;
-    uint32_t line;
-    GPtrArray *directives;
-} Override;
 
 // Not `Suite`, which Check has.
 typedef struct Config {
@@ -20,11 +13,13 @@ typedef struct Config {
     char *path; // of `karat.yaml`, whether or not it exists
     char *fixtures;
     char *golden;
-    char *dump_dir;         // absolute, or NULL
-    GPtrArray *overrides;   // of Override; a later one wins
+    char *dump_dir; // absolute, or NULL
+    Overrides *overrides;
+    GPtrArray *excluded;    // patterns
     GPtrArray *normalizers; // of Normalizer
     GPtrArray *devices;     // see config_devices.h
     GPtrArray *compilers;   // of ExternalCompiler
+    GPtrArray *validators;  // of ExternalCompiler, with only `validate` and a format
     GPtrArray *languages;   // of Language
 } Config;
 
@@ -50,5 +45,8 @@ const Compiler *config_compiler_for(const Config *config, const char *path,
 void config_check_names(const Config *config, const GPtrArray *layers, const GPtrArray *directives,
                         GPtrArray *findings);
 
-// Whether the pattern matches the fixture's name, or its path from the suite's folder.
-bool override_matches(const Config *config, const Override *override, const char *fixture);
+// A pattern matches a file by its name in the fixtures folder, or by its path from the suite's.
+// The Overrides that match, in order.
+GPtrArray *config_overrides_of(const Config *config, const char *name);
+// Whether `exclude` matches the file or folder.
+bool config_excludes(const Config *config, const char *name);

@@ -102,10 +102,30 @@ static ExternalCompiler *read_compiler(YamlFile *file, const YamlEntry *entry) {
     return compiler;
 }
 
-GPtrArray *config_read_compilers(YamlFile *file, const yaml_node_t *node) {
-    GPtrArray *compilers = g_ptr_array_new_with_free_func(compiler_free);
+GPtrArray *config_compilers_new(void) {
+    return g_ptr_array_new_with_free_func(compiler_free);
+}
+
+void config_read_compilers(GPtrArray *compilers, YamlFile *file, const yaml_node_t *node) {
     g_autoptr(GArray) entries = yaml_file_entries(file, node);
     for (guint i = 0; i < entries->len; i++)
         g_ptr_array_add(compilers, read_compiler(file, &g_array_index(entries, YamlEntry, i)));
-    return compilers;
+}
+
+void config_read_validators(GPtrArray *validators, YamlFile *file, const yaml_node_t *node) {
+    g_autoptr(GArray) entries = yaml_file_entries(file, node);
+    for (guint i = 0; i < entries->len; i++) {
+        const YamlEntry *entry = &g_array_index(entries, YamlEntry, i);
+        g_autoptr(GError) error = NULL;
+        ExternalCompiler *validator = g_new0(ExternalCompiler, 1);
+        g_ptr_array_add(validators, validator);
+        validator->row.name = g_strdup(entry->key);
+        validator->row.output = format_named(entry->key, &error);
+        validator->validate = read_command(file, entry->value);
+        if (error)
+            yaml_file_fail(file, entry->key_node, "%s", error->message);
+        else if (!placeholders_used(validator->validate, PLACEHOLDER_OUTPUT))
+            yaml_file_fail(file, entry->key_node,
+                           "the validator would never see the artifact: give it \"{output}\"");
+    }
 }

@@ -1,10 +1,12 @@
-// The `compilers:` of `karat.yaml`.
+// The `compilers` and `validators` of `karat.yaml`.
 #pragma once
 
 #include "suite/yaml_file.h"
 
-// An array that owns its ExternalCompilers. `node` may be NULL.
-GPtrArray *config_read_compilers(YamlFile *file, const yaml_node_t *node);
+// An array that owns its ExternalCompilers.
+GPtrArray *config_compilers_new(void);
+void config_read_compilers(GPtrArray *compilers, YamlFile *file, const yaml_node_t *node);
+void config_read_validators(GPtrArray *validators, YamlFile *file, const yaml_node_t *node);
 
-// A list such as [cu, .cuh, "*.hip"], as a strings_new array of bare extensions.
+// A list of extensions, each with or without "*." or "." before it.
 GPtrArray *config_read_extensions(YamlFile *file, const yaml_node_t *node);

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "compilers/compiler.h"
 #include "directive/reader.h"
+#include "suite/idle.h"
 #include "suite/matrix.h"
 
 static void read_module_header(Fixture *fixture) {
@@ -16,45 +16,6 @@ static void read_module_header(Fixture *fixture) {
         fixture->module_target = target_of_module(header.triple, header.cpu, &fixture->module_arch);
     g_free(header.triple);
     g_free(header.cpu);
-}
-
-// Why the directive would never take effect, or NULL.
-static const char *why_idle(const Fixture *fixture, const Directive *directive) {
-    const char *reason = "its scope matches no case of this fixture";
-    const uint32_t goldens = directive->id == DIRECTIVE_GOLDEN ? directive->value.golden.kinds : 0;
-    for (guint i = 0; i < fixture->cases->len; i++) {
-        const Case *test = fixture->cases->pdata[i];
-        if (!scope_could_hold(directive, &test->axes, fixture->layers))
-            continue;
-        if (directive->needs_program && scope_decide(fixture->layers, &test->axes, DIRECTIVE_ERROR))
-            reason = "it would never be checked: each of its cases expects an `error`";
-        else if (goldens & output_bit(OUTPUT_IR) && !compiler_has_ir(test->compiler))
-            reason = "only a case that goes through LLVM has `ir`";
-        else if (goldens == output_bit(OUTPUT_LINES) && test->axes.debug == DEBUG_NONE)
-            reason = "a case at `debug: none` has no `lines` golden";
-        else if (directive->id == DIRECTIVE_STAGE &&
-                 !source_language(fixture->source)->has_stages && !test->compiler->external)
-            reason = "only a shader has a stage";
-        else
-            return NULL;
-    }
-    return reason;
-}
-
-static void check_directives_take_effect(Fixture *fixture, const GPtrArray *own) {
-    for (guint i = 0; i < own->len; i++) {
-        const Directive *directive = own->pdata[i];
-        const char *reason = why_idle(fixture, directive);
-        if (!reason)
-            continue;
-        Finding *finding =
-            findings_add(fixture->findings, CHECK_DIRECTIVE, fixture->path, directive->origin.line,
-                         "%s: %s", directive_names[directive->id], reason);
-        enum { CASES_SHOWN = 6 };
-        for (guint j = 0; j < MIN(fixture->cases->len, CASES_SHOWN); j++)
-            finding_append(finding, "%s %s", j == 0 ? "the cases:" : "          ",
-                           ((const Case *)fixture->cases->pdata[j])->key);
-    }
 }
 
 static bool has_code(const Source *source) {
@@ -71,7 +32,7 @@ static void case_free(void *data) {
     g_free(test);
 }
 
-static Fixture *fixture_new(const Config *config, const char *name) {
+Fixture *fixture_new(const Config *config, const char *name) {
     Fixture *fixture = g_new(Fixture, 1);
     *fixture = (Fixture){
         .config = config,
@@ -85,11 +46,17 @@ static Fixture *fixture_new(const Config *config, const char *name) {
     return fixture;
 }
 
-// The language that the last of the layers' `language` directives names, or NULL.
+// The language that the last of the layers' `language` directives names, or NULL. With a `stage`,
+// `a.glsl` is what `a.frag.glsl` is.
 static const Language *stated_language(const Fixture *fixture) {
     const Directive *directive = scope_decide(fixture->layers, NULL, DIRECTIVE_LANGUAGE);
-    return directive ? language_named(fixture->config->languages, directive->value.name, NULL)
-                     : NULL;
+    if (directive)
+        return language_named(fixture->config->languages, directive->value.name, NULL);
+    for (const Language *language = languages; language->name; language++)
+        if (g_strcmp0(language->staged_extension, path_extension(fixture->name)) == 0 &&
+            !source_language(fixture->source)->compiler)
+            return language;
+    return NULL;
 }
 
 // Reads the source again if the layers so far give it another language.
@@ -105,12 +72,10 @@ static void follow_language(Fixture *fixture) {
 
 // A file's own `language` is written with the comment marker that its name gives it.
 static GPtrArray *read_layers(Fixture *fixture) {
-    const Config *config = fixture->config;
-    for (guint i = 0; i < config->overrides->len; i++) {
-        const Override *override = config->overrides->pdata[i];
-        if (override_matches(config, override, fixture->name))
-            g_ptr_array_add(fixture->layers, g_ptr_array_ref(override->directives));
-    }
+    g_autoptr(GPtrArray) overrides = config_overrides_of(fixture->config, fixture->name);
+    for (guint i = 0; i < overrides->len; i++)
+        g_ptr_array_add(fixture->layers,
+                        g_ptr_array_ref(((Override *)overrides->pdata[i])->directives));
     follow_language(fixture);
     GPtrArray *own = directives_read(fixture->source, fixture->path, fixture->findings);
     g_ptr_array_add(fixture->layers, own);
@@ -139,7 +104,7 @@ Fixture *fixture_from_source(const Config *config, const char *name, Source *sou
     if (fixture->findings->len == 0)
         matrix_expand(fixture);
     if (fixture->findings->len == 0)
-        check_directives_take_effect(fixture, own);
+        idle_check_fixture(fixture);
     if (fixture->findings->len > 0)
         g_ptr_array_set_size(fixture->cases, 0);
     return fixture;

@@ -30,6 +30,8 @@ struct Fixture {
     GPtrArray *findings; // what is wrong with it; if anything is, it has no cases
 };
 
+// One with no source and no cases, to hold findings.
+Fixture *fixture_new(const Config *config, const char *name);
 // Never fails: see `findings`.
 Fixture *fixture_load(const Config *config, const char *name);
 // The same for a source in memory, which it takes over.

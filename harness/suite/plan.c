@@ -1,57 +1,8 @@
 #include "suite/plan.h"
 
-#include <sys/stat.h>
-
 #include "base/files.h"
 #include "base/text.h"
-
-// A folder on the way down, so that a link back up is not followed for ever.
-typedef struct Ancestor {
-    struct stat status;
-    const struct Ancestor *parent;
-} Ancestor;
-
-static bool is_foreign(const Config *config, const char *path, const GPtrArray *names) {
-    return g_str_equal(path, config->golden) || strings_contain(names, IGNORE_MARKER) ||
-           strings_contain(names, CONFIG_NAME);
-}
-
-static bool walk(const Config *config, const char *path, const Ancestor *parent, GPtrArray *files,
-                 GError **error) {
-    Ancestor self = {.parent = parent};
-    if ((stat(path, &self.status) != 0 || !S_ISDIR(self.status.st_mode)) && parent) {
-        g_ptr_array_add(files, g_strdup(path_under(path, config->fixtures)));
-        return true;
-    }
-    for (const Ancestor *above = parent; above; above = above->parent)
-        if (above->status.st_ino == self.status.st_ino &&
-            above->status.st_dev == self.status.st_dev)
-            return true;
-    g_autoptr(GPtrArray) names = folder_list(path, error);
-    if (!names)
-        return false;
-    if (parent && is_foreign(config, path, names))
-        return true;
-    for (guint i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
-        g_autofree char *inner = g_build_filename(path, name, NULL);
-        if (*name != '.' && !walk(config, inner, &self, files, error))
-            return false;
-    }
-    return true;
-}
-
-GPtrArray *plan_list_files(const Config *config, GError **error) {
-    g_autoptr(GPtrArray) files = strings_new();
-    if (!walk(config, config->fixtures, NULL, files, error))
-        return NULL;
-    strings_sort(files);
-    return g_steal_pointer(&files);
-}
-
-static bool is_fixture(const Config *config, const char *name) {
-    return config_compiler_for(config, name, language_of(config->languages, name)) != NULL;
-}
+#include "suite/idle.h"
 
 // Maps each name that another has too, on a file system that ignores letter case, to that other.
 static GHashTable *find_twins(const GPtrArray *names) {
@@ -87,29 +38,100 @@ static void check_name(Fixture *fixture, const char *twin) {
     g_ptr_array_set_size(fixture->cases, 0);
 }
 
-static void warn_of_idle_overrides(Plan *plan, const GPtrArray *names) {
-    const Config *config = plan->config;
-    for (guint i = 0; i < config->overrides->len; i++) {
-        const Override *override = config->overrides->pdata[i];
-        bool used = g_str_equal(override->pattern, "*");
-        for (guint j = 0; j < names->len && !used; j++)
-            used = override_matches(config, override, names->pdata[j]);
-        if (!used)
-            g_ptr_array_add(plan->warnings,
-                            g_strdup_printf(CONFIG_NAME ":%u: warning: '%s' matches no fixture",
-                                            override->line, override->pattern));
+// A fixture that is at fault may need the directive, once it is mended.
+static bool is_used(const Plan *plan, const Directive *directive, const GPtrArray *names) {
+    for (guint i = 0; i < names->len; i++) {
+        const Fixture *fixture = g_hash_table_lookup(plan->fixtures, names->pdata[i]);
+        g_autoptr(Fixture) unselected =
+            fixture ? NULL : fixture_load(plan->config, names->pdata[i]);
+        fixture = fixture ? fixture : unselected;
+        if (fixture->findings->len > 0 || directive_takes_effect(fixture, directive))
+            return true;
+    }
+    return false;
+}
+
+// `names` are the fixtures that it matches. A setting in `defaults` may wait for its first fixture.
+static bool check_override(Plan *plan, const Override *override, const GPtrArray *names,
+                           GError **error) {
+    const bool is_default = g_str_equal(override->pattern, "*");
+    for (guint i = 0; i < override->directives->len; i++) {
+        const Directive *directive = override->directives->pdata[i];
+        const bool checks = directive->needs_program || directive->reads ||
+                            directive->id == DIRECTIVE_ERROR || directive->id == DIRECTIVE_DENY;
+        const bool must_be_used = is_default
+                                      ? checks && names->len > 0
+                                      : checks || (names->len > 0 && directive->scope->len > 0);
+        if (must_be_used && !is_used(plan, directive, names))
+            return error_set(error, ERROR_INPUT,
+                             CONFIG_NAME ":%u: error: this `%s` would never take effect: %s '%s'%s",
+                             directive->origin.line, directive_names[directive->id],
+                             names->len == 0 ? "no fixture matches" : "no case of",
+                             override->pattern,
+                             names->len == 0 ? "" : " is in its scope and can fail it");
+    }
+    if (names->len == 0 && !is_default)
+        g_ptr_array_add(plan->warnings,
+                        g_strdup_printf(CONFIG_NAME ":%u: warning: '%s' matches no fixture",
+                                        override->line, override->pattern));
+    return true;
+}
+
+static bool check_overrides(Plan *plan, const GPtrArray *names, GError **error) {
+    const GPtrArray *all = plan->config->overrides->all;
+    g_autoptr(GPtrArray) matched =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    while (matched->len < all->len)
+        g_ptr_array_add(matched, g_ptr_array_new());
+    for (guint i = 0; i < names->len; i++) {
+        g_autoptr(GPtrArray) overrides = config_overrides_of(plan->config, names->pdata[i]);
+        for (guint j = 0; j < overrides->len; j++)
+            g_ptr_array_add(matched->pdata[((Override *)overrides->pdata[j])->index],
+                            names->pdata[i]);
+    }
+    for (guint i = 0; i < all->len; i++)
+        if (!check_override(plan, all->pdata[i], matched->pdata[i], error))
+            return false;
+    return true;
+}
+
+static void add_fixture(Plan *plan, Selection *selection, Fixture *fixture) {
+    g_hash_table_insert(plan->fixtures, fixture->name, fixture);
+    if (fixture->findings->len > 0 &&
+        selection_takes(selection, fixture->name, fixture->name, NULL))
+        g_ptr_array_add(plan->broken, fixture);
+    for (guint i = 0; i < fixture->cases->len; i++)
+        selection_note_case(selection, ((const Case *)fixture->cases->pdata[i])->id);
+    for (guint i = 0; i < fixture->cases->len; i++) {
+        Case *test = fixture->cases->pdata[i];
+        if (selection_takes(selection, test->id, fixture->name, test->key))
+            g_ptr_array_add(plan->cases, test);
     }
 }
 
+// Returns the fixtures' names. A file whose directives nothing reads joins the plan as broken.
+static GPtrArray *sort_files(Plan *plan, Selection *selection, const GPtrArray *files) {
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *path = g_build_filename(plan->config->fixtures, files->pdata[i], NULL);
+        uint32_t line = 0;
+        const FileRole role = discovery_role(plan->config, path, &line);
+        if (role == FILE_FIXTURE)
+            g_ptr_array_add(names, files->pdata[i]);
+        if (role != FILE_WITH_IDLE_DIRECTIVES || !selection_may_take(selection, files->pdata[i]))
+            continue;
+        Fixture *fixture = fixture_new(plan->config, files->pdata[i]);
+        discovery_report_idle(path, line, fixture->findings);
+        add_fixture(plan, selection, fixture);
+    }
+    return names;
+}
+
 Plan *plan_new(const Config *config, Selection *selection, GError **error) {
-    g_autoptr(GPtrArray) files = plan_list_files(config, error);
+    g_autoptr(GPtrArray) files = discovery_list_files(config, error);
     if (!files)
         return NULL;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < files->len; i++)
-        if (is_fixture(config, files->pdata[i]))
-            g_ptr_array_add(names, files->pdata[i]);
-    Plan *plan = g_new(Plan, 1);
+    g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan = (Plan){
         .config = config,
         .fixtures =
@@ -118,7 +140,7 @@ Plan *plan_new(const Config *config, Selection *selection, GError **error) {
         .broken = g_ptr_array_new(),
         .warnings = strings_new(),
     };
-    warn_of_idle_overrides(plan, names);
+    g_autoptr(GPtrArray) names = sort_files(plan, selection, files);
     g_autoptr(GHashTable) twins = find_twins(names);
     for (guint i = 0; i < names->len; i++) {
         if (!selection_may_take(selection, names->pdata[i]))
@@ -127,23 +149,9 @@ Plan *plan_new(const Config *config, Selection *selection, GError **error) {
         if (fixture->source)
             source_forget_text(fixture->source);
         check_name(fixture, g_hash_table_lookup(twins, fixture->name));
-        g_hash_table_insert(plan->fixtures, fixture->name, fixture);
-        if (fixture->findings->len > 0)
-            g_ptr_array_add(plan->broken, fixture);
-        for (guint j = 0; j < fixture->cases->len; j++)
-            selection_note_case(selection, ((const Case *)fixture->cases->pdata[j])->id);
-        for (guint j = 0; j < fixture->cases->len; j++) {
-            Case *test = fixture->cases->pdata[j];
-            if (selection_takes(selection, test->id, fixture->name, test->key))
-                g_ptr_array_add(plan->cases, test);
-        }
+        add_fixture(plan, selection, fixture);
     }
-    for (guint i = plan->broken->len; i-- > 0;) {
-        const Fixture *fixture = plan->broken->pdata[i];
-        if (!selection_takes(selection, fixture->name, fixture->name, NULL))
-            g_ptr_array_remove_index(plan->broken, i);
-    }
-    return plan;
+    return check_overrides(plan, names, error) ? g_steal_pointer(&plan) : NULL;
 }
 
 void plan_free(Plan *plan) {

@@ -1,6 +1,7 @@
 // What a command will work on: the selected cases, and the fixtures that are at fault.
 #pragma once
 
+#include "suite/discovery.h"
 #include "suite/fixture.h"
 #include "suite/selection.h"
 
@@ -13,13 +14,8 @@ typedef struct Plan {
     GPtrArray *warnings;  // messages about the suite as a whole
 } Plan;
 
-// Fails only if the fixtures folder cannot be read. The selection may turn out empty.
+// Fails if the fixtures folder cannot be read, or `karat.yaml` has a directive that would never
+// take effect. The selection may turn out empty.
 Plan *plan_new(const Config *config, Selection *selection, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
-
-// A folder with a file of this name holds no fixtures. Dump folders get one.
-#define IGNORE_MARKER ".karat-ignore"
-
-// The names of the files under the fixtures folder, includes too, sorted.
-GPtrArray *plan_list_files(const Config *config, GError **error);

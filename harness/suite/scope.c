@@ -84,6 +84,8 @@ static bool is_common_tag(const char *tag) {
 }
 
 static bool is_arch_tag(const char *tag) {
+    if (g_str_has_suffix(tag, GENERIC_ARCH))
+        return true;
     for (size_t i = 0; targets[i]; i++)
         for (const char *const *arch = targets[i]->arches(); *arch; arch++)
             if (names_target(tag, targets[i], *arch))

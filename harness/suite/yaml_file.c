@@ -112,30 +112,50 @@ GPtrArray *yaml_file_texts(YamlFile *file, const yaml_node_t *node) {
     return texts;
 }
 
-GArray *yaml_file_entries(YamlFile *file, const yaml_node_t *node) {
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(YamlEntry));
-    if (is_empty(node))
-        return entries;
+static const YamlEntry *entry_named(const GArray *entries, const char *key) {
+    for (guint i = 0; i < entries->len; i++)
+        if (word_equal(g_array_index(entries, YamlEntry, i).key, key))
+            return &g_array_index(entries, YamlEntry, i);
+    return NULL;
+}
+
+// `merged` has the mappings that `<<` has brought in. Their keys yield to those already there.
+static void add_entries(YamlFile *file, const yaml_node_t *node, GArray *entries,
+                        GPtrArray *merged) {
     if (node->type != YAML_MAPPING_NODE) {
         yaml_file_fail(file, node, "expected `key: value` pairs, with a space after each colon");
-        return entries;
+        return;
     }
+    const bool is_merged = node != merged->pdata[0];
     for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
          pair < node->data.mapping.pairs.top; pair++) {
         YamlEntry entry = {.key_node = yaml_document_get_node(&file->document, pair->key),
                            .value = yaml_document_get_node(&file->document, pair->value)};
-        if (!(entry.key = yaml_file_text(file, entry.key_node))) {
+        entry.key = yaml_file_text(file, entry.key_node);
+        const YamlEntry *other = entry.key ? entry_named(entries, entry.key) : NULL;
+        if (!entry.key) {
             yaml_file_fail(file, entry.key_node, "expected a key");
-            continue;
+        } else if (g_str_equal(entry.key, "<<")) {
+            g_autoptr(GPtrArray) sources = yaml_file_items(file, entry.value);
+            for (guint i = 0; i < sources->len; i++)
+                if (!g_ptr_array_find(merged, sources->pdata[i], NULL))
+                    g_ptr_array_add(merged, sources->pdata[i]);
+        } else if (!other) {
+            g_array_append_val(entries, entry);
+        } else if (!is_merged) {
+            yaml_file_fail(file, entry.key_node, "line %u has the key '%s' already",
+                           yaml_file_line(other->key_node), entry.key);
         }
-        for (guint i = 0; i < entries->len; i++) {
-            const YamlEntry *other = &g_array_index(entries, YamlEntry, i);
-            if (word_equal(other->key, entry.key))
-                yaml_file_fail(file, entry.key_node, "line %u has the key '%s' already",
-                               yaml_file_line(other->key_node), entry.key);
-        }
-        g_array_append_val(entries, entry);
     }
+}
+
+GArray *yaml_file_entries(YamlFile *file, const yaml_node_t *node) {
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(YamlEntry));
+    g_autoptr(GPtrArray) merged = g_ptr_array_new();
+    if (!is_empty(node))
+        g_ptr_array_add(merged, (yaml_node_t *)node);
+    for (guint i = 0; i < merged->len; i++)
+        add_entries(file, merged->pdata[i], entries, merged);
     return entries;
 }
 

@@ -34,7 +34,8 @@ const char *yaml_file_text(YamlFile *file, const yaml_node_t *node);
 GPtrArray *yaml_file_items(YamlFile *file, const yaml_node_t *node);
 // The same as a strings_new array.
 GPtrArray *yaml_file_texts(YamlFile *file, const yaml_node_t *node);
-// A mapping's YamlEntry array. A key that stands twice, in any letter case, is a fault.
+// A mapping's YamlEntry array, with what `<<` merges in. A key that stands twice, in any letter
+// case, is a fault.
 GArray *yaml_file_entries(YamlFile *file, const yaml_node_t *node);
 // Sets values[i] to the node under keys[i], or NULL. Any other key is a fault.
 void yaml_file_fields(YamlFile *file, const yaml_node_t *node, const char *const *keys,

@@ -4,6 +4,7 @@
 #include <llvm/Config/llvm-config.h>
 
 #include "base/text.h"
+#include "bridge/processors.h"
 #include "target/target.h"
 
 static const char triple[] = "amdgcn-amd-amdhsa";
@@ -28,10 +29,15 @@ static const char *const *arches(void) {
 }
 
 static const char *arch_of_module(const char *module_triple, const char *cpu) {
-    if (!g_str_has_prefix(module_triple, "amdgcn"))
+    if (!g_str_has_prefix(module_triple, "amdgcn") && !g_str_has_prefix(module_triple, "r600"))
         return NULL;
     const int index = cpu ? word_index(cpu, arches()) : -1;
     return index < 0 ? amdgpu_target.default_arch : arches()[index];
+}
+
+// An object knows "tahiti" as gfx600.
+static bool is_same_arch(const char *arch, const char *cpu) {
+    return g_str_equal(arch, cpu) || bridge_is_same_amdgpu(arch, cpu);
 }
 
 // gfx10 and later. Older chips have three digits or a code name.
@@ -97,6 +103,7 @@ const Target amdgpu_target = {
     .is_processor = true,
     .arches = arches,
     .arch_of_module = arch_of_module,
+    .is_same_arch = is_same_arch,
     .default_plane = default_plane,
     .planes = planes,
     .register_types = register_types,

@@ -98,6 +98,7 @@ const Target cpu_target = {
     .is_host = true,
     .arches = arches,
     .arch_of_module = arch_of_module,
+    .is_same_arch = word_equal,
     .default_plane = default_plane,
     .planes = planes,
     .register_types = register_types,

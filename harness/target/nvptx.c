@@ -32,6 +32,11 @@ static const char *arch_of_module(const char *module_triple, const char *cpu) {
     return index < 0 ? nvptx_target.default_arch : arches()[index];
 }
 
+// Code for sm_90a uses all that an sm_90 has.
+static bool is_same_arch(const char *arch, const char *cpu) {
+    return g_str_has_prefix(cpu, arch) && !g_ascii_isdigit(cpu[strlen(arch)]);
+}
+
 static uint32_t warp_size(G_GNUC_UNUSED const char *arch) {
     return 32;
 }
@@ -66,11 +71,15 @@ static const char *ptx_feature(const char *arch) {
 
 static Backend backend(const char *arch, G_GNUC_UNUSED uint32_t plane) {
     g_autofree char *option = g_strconcat("--cuda-feature=", ptx_feature(arch), NULL);
+    // clang knows no families, such as sm_100f.
+    g_autofree char *member =
+        g_str_has_suffix(arch, "f") ? g_strndup(arch, strlen(arch) - 1) : NULL;
     return (Backend){
         .triple = triple,
         .cpu = arch,
         .features = ptx_feature(arch),
         .cpu_option = "-march=",
+        .clang_cpu = g_intern_string(member),
         .clang_option = g_intern_string(option),
         .libclc = "nvptx64--nvidiacl.bc",
         .file_name = "assembly.ptx",
@@ -88,6 +97,7 @@ const Target nvptx_target = {
     .is_processor = true,
     .arches = arches,
     .arch_of_module = arch_of_module,
+    .is_same_arch = is_same_arch,
     .default_plane = warp_size,
     .planes = warp_size,
     .register_types = register_types,

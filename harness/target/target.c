@@ -23,6 +23,10 @@ bool target_parse(const char *word, const Target **target, const char **arch, GE
     *arch = NULL;
     if (!word[length])
         return true;
+    if ((*target)->is_processor && word_equal(word + length + 1, GENERIC_ARCH)) {
+        *arch = GENERIC_ARCH;
+        return true;
+    }
     const char *const *arches = (*target)->arches();
     const int known = word_choose("arch", word + length + 1, arches, error);
     *arch = known < 0 ? NULL : arches[known];
@@ -34,6 +38,22 @@ const Target *target_of_module(const char *triple, const char *cpu, const char *
         if ((*arch = targets[i]->arch_of_module(triple, cpu)))
             return targets[i];
     return NULL;
+}
+
+bool target_fits(const Target *target, const char *arch, const char *triple, const char *cpu) {
+    const char *possible = target->arch_of_module(triple, arch);
+    if (!possible || !target->is_same_arch || g_str_equal(arch, GENERIC_ARCH))
+        return possible != NULL;
+    return g_str_equal(possible, arch) && (!cpu || target->is_same_arch(arch, cpu));
+}
+
+Backend target_backend(const Target *target, const char *arch, uint32_t plane) {
+    Backend backend = target->backend(arch, plane);
+    if (g_str_equal(arch, GENERIC_ARCH)) {
+        backend.cpu = "";
+        backend.cpu_option = NULL;
+    }
+    return backend;
 }
 
 void target_register_common_types(Device *device) {

@@ -16,7 +16,8 @@ typedef struct Backend {
     const char *triple;
     const char *cpu;
     const char *features;
-    const char *cpu_option;   // clang's, such as "-mcpu="; NULL if it takes none
+    const char *cpu_option; // clang's, such as "-mcpu="; NULL if it takes none
+    const char *clang_cpu;  // where clang does not know `cpu`, the nearest that it does; else NULL
     const char *clang_option; // one more that clang needs for this arch and plane, or NULL
     const char *libclc;       // its file in libclc's folder, or NULL
     const char *file_name;    // of the artifact, in a dump
@@ -43,12 +44,17 @@ typedef struct Target {
     // The arch for a module with this triple and CPU (NULL if it names none), or NULL if the triple
     // is another target's.
     const char *(*arch_of_module)(const char *triple, const char *cpu);
+    // Whether a module for `cpu` is one for `arch`. NULL where a validator judges that.
+    bool (*is_same_arch)(const char *arch, const char *cpu);
     uint32_t (*default_plane)(const char *arch);
     // The plane sizes that the arch can run. Each is a power of two, so they are OR-ed together.
     uint32_t (*planes)(const char *arch);
     void (*register_types)(Device *device, const char *arch);
     Backend (*backend)(const char *arch, uint32_t plane);
 } Target;
+
+// The arch of a back end that is given no processor. No list of `arches` has it.
+#define GENERIC_ARCH "generic"
 
 // NULL-terminated.
 extern const Target *const targets[];
@@ -61,6 +67,12 @@ bool target_parse(const char *word, const Target **target, const char **arch, GE
 
 // The target and arch of a module with this triple and CPU (which may be NULL), or NULL.
 const Target *target_of_module(const char *triple, const char *cpu, const char **arch);
+
+// Whether an artifact for this triple and CPU (which may be NULL) is one for the target and arch.
+bool target_fits(const Target *target, const char *arch, const char *triple, const char *cpu);
+
+// The row's `backend`, for GENERIC_ARCH too.
+Backend target_backend(const Target *target, const char *arch, uint32_t plane);
 
 // For the targets' own files.
 extern const Target spirv_target, amdgpu_target, nvptx_target, cpu_target;

@@ -92,20 +92,23 @@ TEST(ptxas_assembles_all_the_ptx_of_the_reference_suite) {
 }
 
 // Each compiles the file $1 to $2.
-static const char *const compilers[][3] = {
-    {"k.comp", "spirv", "glslangValidator -V -g -S comp $1 -o $2"},
-    {"k.comp", "spirv", "glslangValidator -V -g -gV -S comp $1 -o $2"},
+static const char *const compilers[][4] = {
+    {"k.comp", "spirv", "glslangValidator -V -g -S comp $1 -o $2", "spirv"},
+    {"k.comp", "spirv", "glslangValidator -V -g -gV -S comp $1 -o $2", "spirv"},
     {"k.cl", "elf",
      KARAT_LLVM_BINDIR
-     "/clang --target=amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib -O1 -gdwarf-4 -g1 -c $1 -o $2"},
+     "/clang --target=amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib -O1 -gdwarf-4 -g1 -c $1 -o $2",
+     "amdgpu:gfx1030"},
     {"k.cl", "elf",
-     KARAT_LLVM_BINDIR "/clang --target=x86_64-linux-gnu -O1 -gdwarf-4 -g1 -c $1 -o $2"},
+     KARAT_LLVM_BINDIR "/clang --target=x86_64-linux-gnu -O1 -gdwarf-4 -g1 -c $1 -o $2", "cpu"},
     {"k.cl", "ptx",
      KARAT_LLVM_BINDIR "/clang --target=nvptx64-nvidia-cuda -march=sm_70 -nogpulib -O1 "
                        "--cuda-feature=+ptx78 "
-                       "-gline-tables-only -S $1 -o $2"},
+                       "-gline-tables-only -S $1 -o $2",
+     "nvptx:sm_70"},
     {"k.cl", "llvm",
-     KARAT_LLVM_BINDIR "/clang --target=x86_64-linux-gnu -O1 -gdwarf-4 -g1 -emit-llvm -c $1 -o $2"},
+     KARAT_LLVM_BINDIR "/clang --target=x86_64-linux-gnu -O1 -gdwarf-4 -g1 -emit-llvm -c $1 -o $2",
+     "cpu"},
 };
 
 // The artifact is built from the source with one more line at its top, so every line is off by one.
@@ -113,10 +116,10 @@ TEST_EACH(lines_that_are_off_by_one_fail_the_golden_and_the_rules, compilers) {
     const char *name = compilers[row][0];
     const char *source = g_str_has_suffix(name, ".cl") ? opencl_kernel : glsl_kernel;
     put("build.sh", compilers[row][2]);
-    put("karat.yaml", format("defaults: ['compiler: ready']\n"
+    put("karat.yaml", format("defaults: ['compiler: ready', 'targets: %s']\n"
                              "compilers:\n  ready: {command: [cp, artifact, '{output}'], output: "
                              "%s, validate: ['true']}\n",
-                             compilers[row][1]));
+                             compilers[row][3], compilers[row][1]));
     put(name, source);
     assert_exit(0, sh("sh build.sh %s artifact", name));
     karat(0, "update");

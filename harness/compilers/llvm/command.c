@@ -44,7 +44,7 @@ void llvm_command_link(LlvmJob *job, const char *library) {
 }
 
 static void append_machine(const LlvmJob *job) {
-    g_autofree char *features = llvm_features(job);
+    const char *features = job->backend.features;
     g_autoptr(GPtrArray) options = llvm_options(job->settings);
     append_option(job->command, "-mtriple=", LLVMGetTarget(job->module));
     if (*job->backend.cpu)
@@ -75,8 +75,8 @@ static char *exported_names(LLVMModuleRef module) {
 
 static void append_preparation(const LlvmJob *job, bool internalised) {
     const Settings *settings = job->settings;
-    const bool strips = settings->compiler == &llvm_ir_compiler && !settings->keep_debug &&
-                        settings->debug != DEBUG_FULL;
+    const bool strips =
+        llvm_flags_are_llcs(settings) && !settings->keep_debug && settings->debug != DEBUG_FULL;
     if (strips) {
         start_stage(job->command, "opt");
         append_option(job->command, "-mtriple=", LLVMGetTarget(job->module));
@@ -93,17 +93,34 @@ static void append_preparation(const LlvmJob *job, bool internalised) {
     }
 }
 
+static void append_optimiser(const LlvmJob *job, const char *pipeline) {
+    const Tuning *tuning = &job->tuning;
+    start_stage(job->command, "opt");
+    for (guint i = 0; i < job->plugins->len; i++)
+        append_option(job->command, "-load-pass-plugin=", job->plugins->pdata[i]);
+    append_machine(job);
+    append_option(job->command, "-passes=", pipeline);
+    if (job->settings->pipeline)
+        return;
+    g_string_append(job->command, tuning->unroll_loops ? "" : " -disable-loop-unrolling");
+    g_string_append(job->command, tuning->merge_functions ? " -enable-merge-functions" : "");
+    if (tuning->level > 1 && !tuning->vectorise_loops)
+        shell_append(job->command, "-vectorize-loops=false");
+    if (tuning->level > 1 && !tuning->vectorise_lines)
+        shell_append(job->command, "-vectorize-slp=false");
+}
+
 void llvm_command_finish(LlvmJob *job, const char *pipeline, bool internalised) {
     if (!job->command)
         return;
     append_preparation(job, internalised);
-    start_stage(job->command, "opt");
-    append_machine(job);
-    append_option(job->command, "-passes=", pipeline);
-    if (!job->tuning.unroll_loops && !job->settings->pipeline)
-        shell_append(job->command, "-disable-loop-unrolling");
+    if (pipeline)
+        append_optimiser(job, pipeline);
     start_stage(job->command, "llc");
     append_machine(job);
+    g_string_append(job->command, job->tuning.fuse_anywhere ? " -fp-contract=fast" : "");
+    g_string_append(job->command, job->tuning.function_sections ? " -function-sections" : "");
+    g_string_append(job->command, job->tuning.data_sections ? " -data-sections" : "");
     g_string_append_printf(job->command, " -O%u", job->tuning.level);
     publish(job, ")");
 }

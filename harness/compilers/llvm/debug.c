@@ -58,6 +58,52 @@ static void require_dwarf_5(const LlvmJob *job) {
     LLVMAddModuleFlag(job->module, LLVMModuleFlagBehaviorWarning, key, strlen(key), five);
 }
 
+// The lowered location, with the file that each frame of the first had.
+static LLVMMetadataRef with_files_of(LLVMDIBuilderRef builder, LLVMContextRef context,
+                                     LLVMMetadataRef first, LLVMMetadataRef lowered,
+                                     GHashTable *done) {
+    if (!first || !lowered)
+        return lowered;
+    if (g_hash_table_contains(done, first))
+        return g_hash_table_lookup(done, first);
+    LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(first));
+    LLVMMetadataRef scope = LLVMDILocationGetScope(lowered);
+    LLVMMetadataRef caller = with_files_of(builder, context, LLVMDILocationGetInlinedAt(first),
+                                           LLVMDILocationGetInlinedAt(lowered), done);
+    if (file && file != LLVMDIScopeGetFile(scope))
+        scope = LLVMDIBuilderCreateLexicalBlockFile(builder, scope, file, 0);
+    if (scope != LLVMDILocationGetScope(lowered) || caller != LLVMDILocationGetInlinedAt(lowered))
+        lowered = LLVMDIBuilderCreateDebugLocation(context, LLVMDILocationGetLine(lowered),
+                                                   LLVMDILocationGetColumn(lowered), scope, caller);
+    g_hash_table_insert(done, first, lowered);
+    return lowered;
+}
+
+// LLVM's own lowering folds each block into its function, and so loses a block's file.
+static void lower_to_lines(const LlvmJob *job) {
+    g_autoptr(GPtrArray) located = g_ptr_array_new(); // each instruction, then its location
+    FOR_EACH_FUNCTION (function, job->module) {
+        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+             block = LLVMGetNextBasicBlock(block)) {
+            for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
+                 at = LLVMGetNextInstruction(at)) {
+                if (LLVMIsADbgInfoIntrinsic(at))
+                    continue;
+                g_ptr_array_add(located, at);
+                g_ptr_array_add(located, LLVMInstructionGetDebugLoc(at));
+            }
+        }
+    }
+    bridge_keep_line_tables(job->module);
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    LLVMDIBuilderRef builder = LLVMCreateDIBuilder(job->module);
+    for (guint i = 0; i < located->len; i += 2)
+        LLVMInstructionSetDebugLoc(
+            located->pdata[i], with_files_of(builder, job->context, located->pdata[i + 1],
+                                             LLVMInstructionGetDebugLoc(located->pdata[i]), done));
+    LLVMDisposeDIBuilder(builder);
+}
+
 void llvm_set_debug_level(LlvmJob *job) {
     const Settings *settings = job->settings;
     if (!settings->keep_debug && settings->debug == DEBUG_NONE) {
@@ -75,7 +121,9 @@ void llvm_set_debug_level(LlvmJob *job) {
 
     const bool lines = !settings->keep_debug && settings->debug == DEBUG_LINES;
     if (lines)
-        bridge_keep_line_tables(job->module);
+        lower_to_lines(job);
+    if (settings->keep_debug && settings_skip_optimiser(settings))
+        return;
     if (lines || !job->backend.embeds_source) {
         bridge_edit_debug_files(job->module, drop_source, job);
     } else if (!settings->keep_debug) {

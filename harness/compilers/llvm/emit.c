@@ -1,8 +1,15 @@
 // The back end: from the optimised module to the artifact.
 #include "compilers/llvm/job.h"
 
-static GBytes *emit(LlvmJob *job, LLVMModuleRef module, bool object, PassWatcher watcher) {
+typedef enum Emission {
+    EMIT_ARTIFACT,
+    EMIT_ASSEMBLY, // as llc prints it
+} Emission;
+
+static GBytes *emit(LlvmJob *job, LLVMModuleRef module, Emission emission, PassWatcher watcher) {
     LLVMTargetMachineRef machine = llvm_machine(job, LLVMGetTarget(module));
+    LLVMSetTargetMachineAsmVerbosity(machine, emission == EMIT_ASSEMBLY && !job->terse_assembly);
+    const bool object = emission == EMIT_ARTIFACT && job->backend.emits_object;
     GString *output = g_string_new(NULL);
     if (!bridge_emit(module, machine, object, watcher, sink_into(output))) {
         g_string_append(job->compilation->compiled->logs[job->stage],
@@ -18,31 +25,46 @@ static GBytes *assembly_of(void *data) {
     GString *log = job->compilation->compiled->logs[job->stage];
     const size_t logged = log->len;
     LLVMModuleRef copy = LLVMCloneModule(job->module);
-    GBytes *assembly = emit(job, copy, false, (PassWatcher){0});
+    GBytes *assembly = emit(job, copy, EMIT_ASSEMBLY, (PassWatcher){0});
     LLVMDisposeModule(copy);
     g_string_truncate(log, logged);
     job->has_errors = false;
     return assembly;
 }
 
+static char *text_of(GBytes *bytes) {
+    g_autoptr(GBytes) owned = bytes;
+    return g_strndup(g_bytes_get_size(owned) > 0 ? g_bytes_get_data(owned, NULL) : "",
+                     g_bytes_get_size(owned));
+}
+
 static bool emit_artifact(LlvmJob *job, G_GNUC_UNUSED const void *data) {
     Compilation *compilation = job->compilation;
     if (job->backend.has_assembly)
         observer_file(compilation->observer, "assembly.s", assembly_of, job);
+    if (compilation->wants_assembly && !compilation->only_assembly && !job->backend.single_use)
+        compilation->compiled->assembly = text_of(assembly_of(job));
     job->step_start = g_get_monotonic_time();
-    GBytes *bytes = emit(job, job->module, job->backend.emits_object, llvm_job_watcher(job));
+    GBytes *bytes =
+        emit(job, job->module, compilation->only_assembly ? EMIT_ASSEMBLY : EMIT_ARTIFACT,
+             llvm_job_watcher(job));
     compilation->compiled->artifact = (Artifact){job->settings->target->format, .bytes = bytes};
     return true;
 }
 
 static bool run_back_end(LlvmJob *job) {
     const Observer *observer = job->compilation->observer;
-    const Artifact *artifact = &job->compilation->compiled->artifact;
+    Artifact *artifact = &job->compilation->compiled->artifact;
     const bool forks = job->backend.single_use;
     const gint64 started = g_get_monotonic_time();
     job->stage = STAGE_BACK_END;
     if (!(forks ? llvm_job_run_forked(job, emit_artifact) : llvm_job_run(job, emit_artifact, NULL)))
         return false;
+    if (job->compilation->only_assembly) {
+        job->compilation->compiled->assembly = text_of(artifact->bytes);
+        *artifact = (Artifact){0};
+        return true;
+    }
     const double seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
     if (forks)
         observer_pass(observer, &(PassEvent){STAGE_BACK_END, "llc", seconds, .code = artifact});
@@ -60,6 +82,10 @@ static bool describe_module(const LlvmJob *job) {
         g_autoptr(Program) program = artifact_read(&ir, NULL);
         compiled->ir = program_code(program);
     }
+    if (compilation->wants_module)
+        compiled->module = llvm_module_text(job->module);
+    if (compilation->only_assembly)
+        return true;
     compiled->kernels = llvm_kernels(job->module);
     return !compilation->admits || compilation->admits(compiled->kernels, job->settings);
 }

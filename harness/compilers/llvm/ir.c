@@ -4,6 +4,7 @@
 #include <llvm-c/Target.h>
 
 #include "base/text.h"
+#include "bridge/machine.h"
 
 typedef struct Input {
     const char *bytes; // a NUL follows them
@@ -26,10 +27,20 @@ static const char *choose_layout(void *data, const char *triple, const char *lay
     const Backend *backend = &fit->job->backend;
     LLVMTargetRef known = NULL;
     backend->initialise();
-    fit->foreign = !fit->job->settings->target->arch_of_module(triple, NULL);
+    const Target *target = fit->job->settings->target;
+    fit->foreign = !target->arch_of_module(triple, NULL);
     const bool keeps =
         !fit->foreign && !backend->fixed_triple && !LLVMGetTargetFromTriple(triple, &known, NULL);
-    fit->triple = g_strdup(keeps ? triple : backend->triple);
+    fit->triple = llvm_flag_triple(fit->job->settings, triple);
+    if (fit->triple && !target->arch_of_module(fit->triple, NULL)) {
+        fit->no_back_end = !llvm_job_fail(fit->job, NULL,
+                                          "the flags ask for %s in a case for %s: "
+                                          "name the target with `targets:`",
+                                          fit->triple, target->name);
+        return layout;
+    }
+    if (!fit->triple)
+        fit->triple = g_strdup(keeps ? triple : backend->triple);
     LLVMTargetMachineRef machine = llvm_machine(fit->job, fit->triple);
     fit->no_back_end = !machine;
     if (!machine)
@@ -59,7 +70,6 @@ static void fit_features(LLVMValueRef function, const char *wanted) {
 
 // The case's arch and plane win over what the module's functions say.
 static void fit_functions(const LlvmJob *job, bool foreign) {
-    g_autofree char *features = llvm_features(job);
     FOR_EACH_FUNCTION (function, job->module) {
         g_autofree char *cpu = llvm_attribute(function, "target-cpu");
         if (foreign || (cpu && strcmp(cpu, job->backend.cpu) != 0)) {
@@ -67,7 +77,7 @@ static void fit_functions(const LlvmJob *job, bool foreign) {
             llvm_set_attribute(function, "tune-cpu", NULL);
             llvm_set_attribute(function, "target-features", NULL);
         }
-        fit_features(function, features);
+        fit_features(function, job->backend.features);
         if (foreign && llvm_is_kernel(function))
             LLVMSetFunctionCallConv(function, job->backend.kernel_convention);
     }
@@ -84,7 +94,13 @@ static bool parse(LlvmJob *job, const Input *input) {
     if (!job->module)
         return compilation_fail(job->compilation, NULL);
     LLVMSetTarget(job->module, triple);
+    if (settings_skip_optimiser(job->settings)) {
+        bridge_apply_llc_flags(job->module, job->backend.cpu, job->backend.features);
+        return true;
+    }
     fit_functions(job, fit.foreign);
+    if (job->as_llc)
+        bridge_apply_llc_flags(job->module, "", "");
     return true;
 }
 
@@ -103,7 +119,8 @@ static bool adopt(LlvmJob *job, const void *data) {
     if (!llvm_apply_options(job) || !parse(job, data) || !debug_info_survived(job) ||
         !llvm_job_verify(job))
         return false;
-    llvm_unwrap_kernels(job->module);
+    if (!settings_skip_optimiser(job->settings))
+        llvm_unwrap_kernels(job->module);
     llvm_set_debug_level(job);
     llvm_job_step(job, "parse", true);
     return llvm_optimise(job, job->settings->entry != NULL);

@@ -54,7 +54,8 @@ LlvmJob *llvm_job_new(Compilation *compilation) {
     *job = (LlvmJob){
         .compilation = compilation,
         .settings = settings,
-        .backend = settings->target->backend(settings->arch, settings->plane),
+        .backend = target_backend(settings->target, settings->arch, settings->plane),
+        .plugins = strings_new(),
         .tuning = {settings->opt, 0, optimises, optimises, optimises},
         .context = LLVMContextCreate(),
     };
@@ -67,6 +68,7 @@ void llvm_job_free(LlvmJob *job) {
         LLVMContextDispose(job->context); // and with it the module
     if (job->command)
         g_string_free(job->command, TRUE);
+    g_ptr_array_unref(job->plugins);
     g_free(job);
 }
 
@@ -156,7 +158,7 @@ bool llvm_job_verify(LlvmJob *job) {
     return valid;
 }
 
-static GBytes *module_text(void *module) {
+GBytes *llvm_module_text(void *module) {
     char *text = LLVMPrintModuleToString(module);
     GBytes *bytes = g_bytes_new(text, strlen(text));
     LLVMDisposeMessage(text);
@@ -164,6 +166,6 @@ static GBytes *module_text(void *module) {
 }
 
 void llvm_job_dump(LlvmJob *job, const char *name) {
-    observer_file(job->compilation->observer, name, module_text, job->module);
+    observer_file(job->compilation->observer, name, llvm_module_text, job->module);
     job->step_start = g_get_monotonic_time();
 }

@@ -16,6 +16,9 @@ typedef struct LlvmJob {
     const Settings *settings;
     Backend backend;
     Tuning tuning;
+    bool as_llc; // the machine has llc's options, from its flags, in place of the tuning's
+    bool terse_assembly;
+    GPtrArray *plugins; // their paths
     LLVMContextRef context;
     LLVMModuleRef module;
     Stage stage;       // whose log takes LLVM's messages
@@ -39,6 +42,7 @@ void llvm_job_step(LlvmJob *job, const char *name, bool changed);
 PassWatcher llvm_job_watcher(LlvmJob *job);
 // Adds a CHECK_INVALID error unless LLVM's verifier accepts the module.
 bool llvm_job_verify(LlvmJob *job);
+GBytes *llvm_module_text(void *module);
 // Offers the module's text to the observer.
 void llvm_job_dump(LlvmJob *job, const char *name);
 
@@ -50,16 +54,27 @@ bool llvm_compile(LlvmJob *job, LlvmSteps steps, const void *data);
 // Runs steps that make the artifact in a copy of this process, with no observer.
 bool llvm_job_run_forked(LlvmJob *job, LlvmSteps steps);
 
-// machine.c
-// Hands LLVM the `-mllvm` options among the flags.
+// llc_flags.c
+// Hands LLVM the options and plugins among the flags, and puts llc's own into the job's back end.
 bool llvm_apply_options(LlvmJob *job);
 bool llvm_sets_options(const Settings *settings);
 // Those options, as `opt` and `llc` take them.
 GPtrArray *llvm_options(const Settings *settings);
-// The back end's features, with those of an `.ll` fixture's `-mattr=`.
-char *llvm_features(const LlvmJob *job);
+bool llvm_flags_are_llcs(const Settings *settings);
+// The file of "-fpass-plugin=FILE" or "-load-pass-plugin=FILE", or NULL.
+const char *llvm_plugin_of(const char *flag);
+// What `-mtriple` and `-march` make of a module's triple, or NULL if there is neither.
+char *llvm_flag_triple(const Settings *settings, const char *module_triple);
+
+// clang_flags.c
+// Refuses each flag that only clang's own optimiser or back end would read, and puts the processor
+// and features that the flags choose into the job's back end. `plain` is `arguments` without them.
+bool llvm_check_clang_flags(LlvmJob *job, const GPtrArray *plain, const GPtrArray *arguments);
+
+// machine.c
 // Borrowed until the next call. NULL, with a finding, if this LLVM lacks the back end.
 LLVMTargetMachineRef llvm_machine(LlvmJob *job, const char *triple);
+void llvm_drop_machines(void);
 // Abandons the kept machines, which a fatal error may have left half changed.
 void llvm_forget_machines(void);
 

@@ -142,6 +142,15 @@ static bool has_kernels(LLVMModuleRef module) {
     return false;
 }
 
+// Were it internal, LLVM would make a relative table of it, which it can do only in address space
+// 0.
+static bool is_table_of_far_pointers(LLVMValueRef global) {
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind &&
+           LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMPointerTypeKind &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(global)) != 0;
+}
+
 bool llvm_internalise(LlvmJob *job) {
     const char *entry_name = job->settings->entry;
     LLVMValueRef entry = entry_name ? LLVMGetNamedFunction(job->module, entry_name) : NULL;
@@ -157,7 +166,7 @@ bool llvm_internalise(LlvmJob *job) {
     for (LLVMValueRef global = LLVMGetFirstGlobal(job->module); global;
          global = LLVMGetNextGlobal(global))
         if (LLVMIsGlobalConstant(global) && !LLVMIsDeclaration(global) &&
-            LLVMGetLinkage(global) == LLVMExternalLinkage)
+            LLVMGetLinkage(global) == LLVMExternalLinkage && !is_table_of_far_pointers(global))
             LLVMSetLinkage(global, LLVMInternalLinkage);
     return true;
 }

@@ -52,17 +52,17 @@ static void add_debug_options(GPtrArray *arguments, const LlvmJob *job) {
 static void add_target_options(GPtrArray *arguments, const Backend *backend) {
     add(arguments, "--target=", backend->triple);
     if (backend->cpu_option)
-        add(arguments, backend->cpu_option, backend->cpu);
+        add(arguments, backend->cpu_option, backend->clang_cpu ? backend->clang_cpu : backend->cpu);
     if (backend->clang_option)
         add(arguments, backend->clang_option, NULL);
     // Every target can compute with these, though clang does not offer them on all.
-    add(arguments, "-Xclang=-cl-ext=+cl_khr_fp16,+cl_khr_fp64", NULL);
+    add(arguments, "-Xclang=-cl-ext=+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64", NULL);
     if (backend->libclc)
         add(arguments, "-nogpulib", NULL);
 }
 
 // The command line that the stock clang would get.
-static GPtrArray *clang_arguments(const LlvmJob *job) {
+static GPtrArray *clang_arguments(const LlvmJob *job, bool with_flags) {
     // Kernel arguments' names and types are what the interface is read from.
     static const char *const fixed[] = {
         (KARAT_LLVM_BINDIR "/clang"), "--no-default-config",         "-nostdlibinc",
@@ -85,7 +85,7 @@ static GPtrArray *clang_arguments(const LlvmJob *job) {
         g_autofree char *folder = compile_path(settings, settings->includes->pdata[i]);
         add(arguments, "-I", folder);
     }
-    for (guint i = 0; i < settings->flags->len; i++)
+    for (guint i = 0; with_flags && i < settings->flags->len; i++)
         add(arguments, settings->flags->pdata[i], NULL);
     add(arguments, "-xcl", NULL);
     g_ptr_array_add(arguments, compile_path(settings, source_path(settings->source)));
@@ -104,9 +104,10 @@ static void start_command(LlvmJob *job, GPtrArray *arguments) {
 }
 
 static bool run_clang(LlvmJob *job, G_GNUC_UNUSED const void *data) {
-    g_autoptr(GPtrArray) arguments = clang_arguments(job);
+    g_autoptr(GPtrArray) arguments = clang_arguments(job, true);
+    g_autoptr(GPtrArray) plain = clang_arguments(job, false);
     start_command(job, arguments);
-    if (!llvm_apply_options(job))
+    if (!llvm_check_clang_flags(job, plain, arguments) || !llvm_apply_options(job))
         return false;
     // The bytes as saved, so that the checksum and the embedded text are the file's.
     GBytes *bytes = source_bytes(job->settings->source);

@@ -30,6 +30,10 @@ static bool run_step(LlvmJob *job, const char *name, bool (*step)(LlvmJob *job, 
 
 bool llvm_optimise(LlvmJob *job, bool whole_program) {
     llvm_job_dump(job, "input.ll");
+    if (settings_skip_optimiser(job->settings) && !whole_program) {
+        llvm_command_finish(job, NULL, false);
+        return true;
+    }
     job->stage = STAGE_OPTIMISER;
     // Otherwise a line that the kernel has lost would live on in a dead copy of its function.
     if (whole_program && !(llvm_internalise(job) && run_passes(job, "globaldce")))
@@ -37,8 +41,8 @@ bool llvm_optimise(LlvmJob *job, bool whole_program) {
     if (!run_step(job, "libclc", llvm_link_libclc) || !run_step(job, "printf", llvm_lower_printf))
         return false;
     g_autofree char *pipeline = pipeline_of(job);
-    llvm_command_finish(job, pipeline, whole_program);
-    if (!run_passes(job, pipeline))
+    llvm_command_finish(job, *pipeline ? pipeline : NULL, whole_program);
+    if (*pipeline && !run_passes(job, job->settings->pipeline))
         return false;
     if (job->backend.needs_libdevice && llvm_call_libdevice(job->module))
         llvm_job_step(job, "libdevice", true);

@@ -1,0 +1,75 @@
+#include "suite/idle.h"
+
+#include "compilers/compiler.h"
+#include "directive/check_lines.h"
+
+enum { CASES_SHOWN = 6 };
+
+static const char *why_no_golden(uint32_t goldens, const Case *test) {
+    const uint32_t of_debug_info = output_bit(OUTPUT_LINES) | output_bit(OUTPUT_DEBUG);
+    if (goldens & output_bit(OUTPUT_IR) && !compiler_has_ir(test->compiler))
+        return "only a case that goes through LLVM has `ir`";
+    if (goldens && !(goldens & ~of_debug_info) && test->axes.debug == DEBUG_NONE)
+        return "a case at `debug: none` has no `lines` or `debug` golden";
+    return NULL;
+}
+
+// Why the directive does nothing in a case for which it holds, or NULL.
+static const char *why_idle_in(const Case *test, const Directive *directive) {
+    const Fixture *fixture = test->fixture;
+    if (directive->needs_program && scope_decide(fixture->layers, &test->axes, DIRECTIVE_ERROR))
+        return "it would never be checked: each of its cases expects an `error`";
+    if (directive->needs_lines_to_fail && test->axes.debug == DEBUG_NONE)
+        return "it could never fail, since its cases have no debug info: write `debug: lines`";
+    if (directive->id == DIRECTIVE_GOLDEN)
+        return why_no_golden(directive->value.golden.kinds, test);
+    if (directive->id == DIRECTIVE_STAGE && !source_language(fixture->source)->has_stages &&
+        !test->compiler->external)
+        return "only a shader has a stage";
+    return NULL;
+}
+
+static const char *why_idle(const Fixture *fixture, const Directive *directive) {
+    const char *reason = "its scope matches no case of this fixture";
+    for (guint i = 0; reason && i < fixture->cases->len; i++) {
+        const Case *test = fixture->cases->pdata[i];
+        if (scope_could_hold(directive, &test->axes, fixture->layers))
+            reason = why_idle_in(test, directive);
+    }
+    return reason;
+}
+
+bool directive_takes_effect(const Fixture *fixture, const Directive *directive) {
+    return why_idle(fixture, directive) == NULL;
+}
+
+static void check_own_directives(Fixture *fixture) {
+    const GPtrArray *own = fixture->layers->pdata[fixture->layers->len - 1];
+    for (guint i = 0; i < own->len; i++) {
+        const Directive *directive = own->pdata[i];
+        const char *reason = why_idle(fixture, directive);
+        if (!reason)
+            continue;
+        Finding *finding =
+            findings_add(fixture->findings, CHECK_DIRECTIVE, fixture->path, directive->origin.line,
+                         "%s: %s", directive_names[directive->id], reason);
+        for (guint j = 0; j < MIN(fixture->cases->len, CASES_SHOWN); j++)
+            finding_append(finding, "%s %s", j == 0 ? "the cases:" : "          ",
+                           ((const Case *)fixture->cases->pdata[j])->key);
+    }
+}
+
+void idle_check_fixture(Fixture *fixture) {
+    check_own_directives(fixture);
+    g_autoptr(GPtrArray) filechecks = g_ptr_array_new();
+    for (guint layer = 0; layer < fixture->layers->len; layer++) {
+        const GPtrArray *directives = fixture->layers->pdata[layer];
+        for (guint i = 0; i < directives->len; i++) {
+            Directive *directive = directives->pdata[i];
+            if (directive->id == DIRECTIVE_FILECHECK && directive_takes_effect(fixture, directive))
+                g_ptr_array_add(filechecks, directive);
+        }
+    }
+    if (fixture->findings->len == 0)
+        check_lines_examine(fixture->source, filechecks, fixture->findings);
+}
