@@ -1,5 +1,7 @@
 #include "offline_device/builder.h"
 
+#include <inttypes.h>
+
 #include "base/text.h"
 #include "offline_device/build_steps.h"
 
@@ -12,6 +14,9 @@ struct Builder {
     Definition *definition;
     Device device;
     bool has_device;
+    Needs needs;
+    int64_t next_binding;
+    GHashTable *places; // "set binding" -> its id
     int64_t scalars[ELEMENT_TOTAL];
 };
 
@@ -32,8 +37,10 @@ Builder *builder_new(const char *kernel, const Device *device) {
         .parameters = g_array_new(FALSE, FALSE, sizeof(Parameter)),
         .errors = strings_new(),
         .warnings = strings_new(),
+        .doubts = strings_new(),
         .strings = g_string_chunk_new(CHUNK_BYTES),
     };
+    builder->places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     builder->has_device = device != NULL;
     if (device)
         builder->device = *device;
@@ -71,15 +78,25 @@ static int64_t inplace_id(const Builder *builder, const Parameter *output) {
     return input->id;
 }
 
+static int64_t binding_id(Builder *builder, const Parameter *parameter) {
+    if (!parameter->has_place)
+        return builder->next_binding++;
+    char *place = g_strdup_printf("%" PRId64 " %" PRId64, parameter->set, parameter->binding);
+    void *id = NULL;
+    if (!g_hash_table_lookup_extended(builder->places, place, NULL, &id))
+        id = GSIZE_TO_POINTER(builder->next_binding++);
+    g_hash_table_insert(builder->places, place, id);
+    return (int64_t)GPOINTER_TO_SIZE(id);
+}
+
 static int64_t next_id(Builder *builder, const Parameter *parameter) {
-    int64_t *bindings = &builder->definition->bindings;
     if (parameter->kind == PARAMETER_INPLACE)
         return inplace_id(builder, parameter);
     if (parameter->kind == PARAMETER_SCALAR)
         return builder->scalars[parameter->type.element]++;
     if (parameter->kind == PARAMETER_UNKNOWN)
-        *bindings = UNKNOWN;
-    return *bindings == UNKNOWN ? UNKNOWN : (*bindings)++;
+        builder->next_binding = UNKNOWN;
+    return builder->next_binding == UNKNOWN ? UNKNOWN : binding_id(builder, parameter);
 }
 
 int64_t builder_add(Builder *builder, Parameter parameter) {
@@ -88,10 +105,15 @@ int64_t builder_add(Builder *builder, Parameter parameter) {
     if (parameter.input)
         parameter.input = g_string_chunk_insert(definition->strings, parameter.input);
     parameter.type.lanes = MAX(parameter.type.lanes, 1);
+    parameter.count = MAX(parameter.count, 1);
     parameter.id = next_id(builder, &parameter);
-    parameter.offset = parameter.shape_offset = UNKNOWN;
+    parameter.offset = parameter.shape_offset = parameter.stride_offset = UNKNOWN;
     g_array_append_val(definition->parameters, parameter);
     return parameter.id;
+}
+
+void builder_set_needs(Builder *builder, const Needs *needs) {
+    builder->needs = *needs;
 }
 
 static int64_t count_units(const int64_t cube_dim[3]) {
@@ -109,15 +131,21 @@ Definition *builder_build(Builder *builder, const Launch *launch) {
     Definition *definition = builder->definition;
     definition->launch = *launch;
     definition->units = count_units(launch->cube_dim);
-    info_lay_out(definition);
-    if (builder->has_device)
-        refusals_collect(definition, &builder->device);
-    g_free(builder);
+    info_lay_out(definition, builder->needs.hides_parameters);
+    Tally tally = descriptors_count(definition, builder->needs.hides_parameters);
+    if (builder->has_device) {
+        const Judgement judgement = {definition, &builder->device, &builder->needs, &tally};
+        refuse_past_limits(&judgement);
+        refuse_lacking(&judgement);
+    }
+    builder->definition = NULL;
+    builder_free(builder);
     return definition;
 }
 
 void builder_free(Builder *builder) {
-    definition_free(builder->definition);
+    g_clear_pointer(&builder->definition, definition_free);
+    g_hash_table_unref(builder->places);
     g_free(builder);
 }
 
@@ -126,6 +154,7 @@ void definition_free(Definition *definition) {
     g_array_unref(definition->parameters);
     g_ptr_array_unref(definition->errors);
     g_ptr_array_unref(definition->warnings);
+    g_ptr_array_unref(definition->doubts);
     g_string_chunk_free(definition->strings);
     g_free(definition);
 }

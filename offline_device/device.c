@@ -10,6 +10,7 @@ typedef enum PropertyKind {
     PROPERTY_FIGURE,
     PROPERTY_DIMENSION,
     PROPERTY_FLAG,
+    PROPERTY_NAMES,
     PROPERTY_TYPES,
 } PropertyKind;
 
@@ -35,7 +36,33 @@ typedef enum PropertyKind {
     X(num_cpu_cores, FIGURE, 0)                                                                    \
     X(cache_size, FIGURE, 0)                                                                       \
     X(num_vector_registers, FIGURE, 0)                                                             \
-    X(non_semantic_info, FLAG, 0)
+    X(non_semantic_info, FLAG, 0)                                                                  \
+    OPTIONAL_LIMITS(X)                                                                             \
+    X(shared_variable_rounding, FIGURE, 1)                                                         \
+    X(capabilities, NAMES, 0)                                                                      \
+    X(extensions, NAMES, 0)                                                                        \
+    X(features, NAMES, 0)                                                                          \
+    X(plane_stages, NAMES, 0)
+
+// The offline device sets none of these.
+#define OPTIONAL_LIMITS(X)                                                                         \
+    X(max_push_constant_size, FIGURE, 0)                                                           \
+    X(max_uniform_buffer_size, FIGURE, 0)                                                          \
+    X(max_descriptor_sets, FIGURE, 0)                                                              \
+    X(max_uniform_buffers, FIGURE, 0)                                                              \
+    X(max_samplers, FIGURE, 0)                                                                     \
+    X(max_sampled_images, FIGURE, 0)                                                               \
+    X(max_storage_images, FIGURE, 0)                                                               \
+    X(max_input_attachments, FIGURE, 0)                                                            \
+    X(max_resources, FIGURE, 0)                                                                    \
+    X(max_vertex_inputs, FIGURE, 0)                                                                \
+    X(max_varyings, FIGURE, 0)                                                                     \
+    X(max_fragment_outputs, FIGURE, 0)                                                             \
+    X(max_units_per_mesh_cube, FIGURE, 0)                                                          \
+    X(max_static_shared_memory_size, FIGURE, 0)                                                    \
+    X(max_param_size, FIGURE, 0)                                                                   \
+    X(max_registers_per_cube, FIGURE, 0)                                                           \
+    X(max_spirv_version, FIGURE, 0)
 
 typedef struct Property {
     PropertyKind kind;
@@ -83,7 +110,11 @@ void device_init(Device *device, uint32_t plane) {
         .cache_size = UNKNOWN,
         .num_vector_registers = UNKNOWN,
         .non_semantic_info = true,
+        .shared_variable_rounding = 1,
     };
+#define X(field, kind, least) device->field = UNLIMITED;
+    OPTIONAL_LIMITS(X)
+#undef X
 }
 
 void device_register_type(Device *device, Element element, uint32_t uses) {
@@ -153,12 +184,14 @@ char *device_set(Device *device, const char *property, const char *const *values
     const char *name = property_names[index];
     if (row->kind == PROPERTY_TYPES)
         return set_buffer_types(device, values);
+    void *field = (char *)device + row->offset;
+    if (row->kind == PROPERTY_NAMES)
+        return name_set_change(field, name, values);
     const bool dimension = row->kind == PROPERTY_DIMENSION;
     const guint count = g_strv_length((char **)values);
     if (count != (dimension ? 3 : 1))
         return g_strdup_printf("%s takes %s, not %u", name,
                                dimension ? "three values, for x, y and z" : "one value", count);
-    void *field = (char *)device + row->offset;
     if (row->kind == PROPERTY_TEXT)
         return set_text(field, name, values[0]);
     if (row->kind == PROPERTY_FLAG)
@@ -179,6 +212,8 @@ static json_t *property_to_json(const Device *device, const Property *row) {
         return json_boolean(*(const bool *)field);
     if (row->kind == PROPERTY_FIGURE)
         return figure_to_json(*figures);
+    if (row->kind == PROPERTY_NAMES)
+        return name_set_to_json(*(const NameSet *)field);
     json_t *list = json_array();
     for (size_t i = 0; row->kind == PROPERTY_DIMENSION && i < 3; i++)
         json_array_append_new(list, figure_to_json(figures[i]));
@@ -234,8 +269,12 @@ static void append_row(GString *text, const char *indent, const char *name, cons
 char *device_to_text(const Device *device) {
     g_autoptr(json_t) object = device_to_json(device);
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; property_names[i]; i++)
-        append_row(text, "", property_names[i], json_object_get(object, property_names[i]));
+    g_autoptr(json_t) no_limit = json_integer(UNLIMITED);
+    for (size_t i = 0; property_names[i]; i++) {
+        const json_t *value = json_object_get(object, property_names[i]);
+        const bool has_all = properties[i].kind == PROPERTY_NAMES && json_is_null(value);
+        append_row(text, "", property_names[i], has_all ? no_limit : value);
+    }
     json_t *types = json_object_get(object, "types");
     if (json_object_size(types) == 0)
         append_row(text, "", "types", types);

@@ -3,17 +3,21 @@
 
 static int64_t padded(int64_t offset) {
     enum { ALIGNMENT = 8 };
-    return (offset + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return figure_round_up(offset, ALIGNMENT);
 }
 
 static bool has_shape(const Parameter *parameter) {
     return parameter->kind == PARAMETER_TENSOR || parameter->kind == PARAMETER_TENSOR_MAP;
 }
 
+static bool is_packed(const Parameter *parameter) {
+    return parameter->kind == PARAMETER_SCALAR && !parameter->is_stated;
+}
+
 // A struct passed by value has no size here, and belongs to no one group.
 static bool hides_layout(const Parameter *parameter) {
     return parameter->kind == PARAMETER_UNKNOWN ||
-           (parameter->kind == PARAMETER_SCALAR &&
+           (is_packed(parameter) &&
             (parameter->type.element == ELEMENT_UNKNOWN || parameter->elements != 0));
 }
 
@@ -22,7 +26,7 @@ static int64_t place_scalars(Definition *definition) {
     for (Element element = ELEMENT_UNKNOWN + 1; element < ELEMENT_TOTAL; element++) {
         for (guint i = 0; i < definition->parameters->len; i++) {
             Parameter *parameter = definition_parameter(definition, i);
-            if (parameter->kind != PARAMETER_SCALAR || parameter->type.element != element)
+            if (!is_packed(parameter) || parameter->type.element != element)
                 continue;
             parameter->offset = offset;
             offset += (int64_t)element_bytes(element) * parameter->type.lanes;
@@ -41,20 +45,23 @@ static int64_t place_static_meta(Definition *definition, int64_t offset) {
             offset += word;
         }
     }
-    for (guint i = 0; i < definition->parameters->len; i++) {
-        Parameter *parameter = definition_parameter(definition, i);
-        if (has_shape(parameter)) {
-            parameter->shape_offset = offset;
-            offset += 2 * word;
+    // All shape offsets, then all stride offsets.
+    for (int strides = 0; strides < 2; strides++) {
+        for (guint i = 0; i < definition->parameters->len; i++) {
+            Parameter *parameter = definition_parameter(definition, i);
+            if (has_shape(parameter)) {
+                *(strides ? &parameter->stride_offset : &parameter->shape_offset) = offset;
+                offset += word;
+            }
         }
     }
     return padded(offset);
 }
 
-void info_lay_out(Definition *definition) {
+void info_lay_out(Definition *definition, bool hides_parameters) {
     InfoLayout *info = &definition->info;
     *info = (InfoLayout){.static_meta_offset = UNKNOWN, .dynamic_meta_offset = UNKNOWN};
-    bool hidden = false;
+    bool hidden = hides_parameters;
     for (guint i = 0; i < definition->parameters->len; i++) {
         hidden |= hides_layout(definition_parameter(definition, i));
         info->has_dynamic_meta |= has_shape(definition_parameter(definition, i));

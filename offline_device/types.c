@@ -20,6 +20,10 @@ const char *const descriptor_kind_names[] = {
 
 const char *const api_names[] = {"unknown", "Vulkan", "WebGPU", "CUDA", "HIP", "OpenCL", NULL};
 
+bool figure_exceeds(int64_t figure, int64_t limit) {
+    return figure != UNKNOWN && limit != UNKNOWN && figure > limit;
+}
+
 int64_t figure_plus(int64_t left, int64_t right) {
     if (left == UNKNOWN || right == UNKNOWN)
         return UNKNOWN;

@@ -95,6 +95,9 @@ extern const char *const descriptor_kind_names[];
 // Indexed by Api, and NULL-terminated.
 extern const char *const api_names[];
 
+// False if either is UNKNOWN.
+bool figure_exceeds(int64_t figure, int64_t limit);
+
 // These keep UNKNOWN, and stop at UNLIMITED.
 int64_t figure_plus(int64_t left, int64_t right);
 int64_t figure_times(int64_t figure, uint64_t count);

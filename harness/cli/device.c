@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/pick.h"
+#include "cli/source_roots.h"
 
 typedef struct DeviceOptions {
     char *plane;
@@ -11,7 +12,6 @@ typedef struct DeviceOptions {
     gboolean json;
 } DeviceOptions;
 
-// `text` is TARGET or TARGET:ARCH.
 static bool describe(const DeviceOptions *options, const char *name, Device *device,
                      GError **error) {
     enum { DEFAULT_PLANE = 32 };
@@ -35,7 +35,16 @@ static bool describe(const DeviceOptions *options, const char *name, Device *dev
     if (!name)
         return true;
     g_autoptr(Config) config = pick_config(error);
-    return config && config_apply_device(config, name, device, error);
+    return config && config_apply_device_or_profile(config, name, device, error);
+}
+
+// A karat.yaml with a fault in it does not hide the built-in ones.
+static void print_names(void) {
+    g_autoptr(Config) config = pick_config(NULL);
+    g_autoptr(GPtrArray) names = config_device_names(config);
+    g_autofree char *list = strings_join(names, ", ");
+    g_autofree char *text = g_strconcat("\ndevices: ", list, "\n", NULL);
+    print_safely(text);
 }
 
 ExitCode command_device(int argc, char **argv) {
@@ -49,7 +58,8 @@ ExitCode command_device(int argc, char **argv) {
         G_OPTION_ENTRY_NULL};
     g_autoptr(GOptionContext) context = command_options(
         "device", "[NAME]",
-        "Prints the properties of the offline device, or of a device that karat.yaml names.\n"
+        "Prints the properties of a built-in device, of one in karat.yaml, or of a Vulkan profile\n"
+        "at that path. With no name it prints the offline device, and lists the others.\n"
         "Nothing is read from this machine. The type table is empty until a target fills it.",
         entries);
     g_autoptr(GError) error = NULL;
@@ -66,7 +76,9 @@ ExitCode command_device(int argc, char **argv) {
         putchar('\n');
     } else {
         g_autofree char *text = device_to_text(&device);
-        fputs(text, stdout);
+        print_safely(text);
+        if (argc < 2)
+            print_names();
     }
     return EXIT_PASSED;
 }

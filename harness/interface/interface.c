@@ -3,6 +3,20 @@
 #include "base/text.h"
 #include "interface/kernel.h"
 
+// A shader is not compiled for a plane size, so unless one is asked for it takes the device's.
+static int64_t case_plane(const Settings *settings) {
+    const Device *device = &settings->device;
+    const bool is_free = device->has_own_plane_sizes &&
+                         settings->target->planes(settings->arch) == PLANES_UP_TO_128 &&
+                         settings->plane == settings->target->default_plane(settings->arch);
+    return is_free ? CLAMP(settings->plane, device->plane_size_min, device->plane_size_max)
+                   : settings->plane;
+}
+
+int64_t interface_kernel_plane(const InterfaceKernel *kernel, const Settings *settings) {
+    return kernel->plane != UNKNOWN ? kernel->plane : case_plane(settings);
+}
+
 bool interface_check_plane(const Settings *settings, GPtrArray *findings) {
     const char *path = source_path(settings->source);
     const uint32_t plane = settings->plane;
@@ -18,62 +32,10 @@ bool interface_check_plane(const Settings *settings, GPtrArray *findings) {
                      settings->target->name, settings->arch, list);
         return false;
     }
-    g_autofree char *refusal = device_refuse_plane(&settings->device, plane);
+    g_autofree char *refusal = device_refuse_plane(&settings->device, case_plane(settings));
     if (refusal)
         findings_add(findings, CHECK_DEVICE, path, 0, "%s", refusal);
     return !refusal;
-}
-
-static ParameterKind parameter_kind(const Argument *argument, const Bind *bind) {
-    static const ParameterKind bound[] = {[BIND_TENSOR] = PARAMETER_TENSOR,
-                                          [BIND_TENSOR_MAP] = PARAMETER_TENSOR_MAP,
-                                          [BIND_INPLACE] = PARAMETER_INPLACE};
-    if (bind)
-        return bound[bind->kind];
-    switch (argument->kind) {
-    case ARGUMENT_BUFFER:
-        return PARAMETER_BUFFER;
-    case ARGUMENT_IMAGE:
-        return PARAMETER_IMAGE;
-    case ARGUMENT_SCALAR:
-        return PARAMETER_SCALAR;
-    default:
-        return PARAMETER_UNKNOWN;
-    }
-}
-
-static bool is_overwritten(const GArray *binds, const Kernel *kernel, const Argument *argument) {
-    for (guint i = 0; i < binds->len; i++) {
-        const Bind *bind = &g_array_index(binds, Bind, i);
-        if (bind->kind == BIND_INPLACE && binds_argument(kernel, bind->other) == argument &&
-            binds_argument(kernel, bind->argument))
-            return true;
-    }
-    return false;
-}
-
-// Adds the in-place outputs, or all the others: an output must follow the input that it overwrites.
-static void add_parameters(Builder *builder, InterfaceKernel *kernel, const GArray *binds,
-                           bool inplace) {
-    const Kernel *reflected = kernel->reflected;
-    for (guint i = 0; i < reflected->arguments->len; i++) {
-        Argument *argument = reflected->arguments->pdata[i];
-        const Bind *bind = binds_find(binds, reflected, i);
-        ParameterKind kind = parameter_kind(argument, bind);
-        if (argument->kind == ARGUMENT_SHARED || argument->kind == ARGUMENT_SPECIALISATION ||
-            (kind == PARAMETER_INPLACE) != inplace)
-            continue;
-        if (kind == PARAMETER_UNKNOWN && is_overwritten(binds, reflected, argument))
-            kind = PARAMETER_BUFFER;
-        const Argument *input = bind && inplace ? binds_argument(reflected, bind->other) : NULL;
-        builder_add(builder, (Parameter){.name = argument->name,
-                                         .kind = kind,
-                                         .type = argument->type,
-                                         .elements = argument->elements,
-                                         .access = argument->access,
-                                         .input = input ? input->name : NULL});
-        g_ptr_array_add(kernel->arguments, argument);
-    }
 }
 
 // The first line of code with "NAME(", which is where the kernel is defined; or 0.
@@ -87,37 +49,47 @@ static uint32_t kernel_line(const Source *source, const char *name) {
     return 0;
 }
 
-// Builds the definition, again if there is one, and reports the refusals that are new.
-static void build(InterfaceKernel *kernel, const Settings *settings, GPtrArray *findings) {
-    const Kernel *reflected = kernel->reflected;
-    Launch launch = {.plane = kernel->plane,
-                     .shared_bytes = kernel->figures[FIGURE_SHARED_BYTES],
-                     .address_bits = settings->address_bits};
-    for (size_t axis = 0; axis < 3; axis++)
-        launch.cube_dim[axis] = reflected->cube_dim[axis] != UNKNOWN ? reflected->cube_dim[axis]
-                                                                     : settings->cube_dim[axis];
-    Builder *builder = builder_new(reflected->name, &settings->device);
-    g_ptr_array_set_size(kernel->arguments, 0);
-    add_parameters(builder, kernel, settings->binds, false);
-    add_parameters(builder, kernel, settings->binds, true);
-
-    g_autoptr(Definition) previous = kernel->definition;
-    kernel->definition = builder_build(builder, &launch);
-    kernel->figures[BUDGET_BINDINGS] = kernel->definition->bindings;
-    const GPtrArray *errors = kernel->definition->errors;
-    const uint32_t line = errors->len > 0 ? kernel_line(settings->source, reflected->name) : 0;
+// Adds the definition's doubts, and the refusals that an `earlier` one did not have. That, and
+// `source`, may be NULL.
+static void report(const Definition *definition, const char *path, const Source *source,
+                   GPtrArray *findings, const Definition *earlier) {
+    const GPtrArray *errors = definition->errors;
+    const GPtrArray *doubts = definition->doubts;
+    const uint32_t line =
+        source && errors->len + doubts->len > 0 ? kernel_line(source, definition->name) : 0;
     for (guint i = 0; i < errors->len; i++)
-        if (!previous || !strings_contain(previous->errors, errors->pdata[i]))
-            findings_add(findings, CHECK_DEVICE, source_path(settings->source), line, "%s",
-                         (const char *)errors->pdata[i]);
+        if (!earlier || !strings_contain(earlier->errors, errors->pdata[i]))
+            findings_add(findings, CHECK_DEVICE, path, line, "%s", (const char *)errors->pdata[i]);
+    for (guint i = 0; i < doubts->len; i++)
+        findings_add(findings, CHECK_DEVICE, path, line, "%s", (const char *)doubts->pdata[i])
+            ->severity = SEVERITY_WARNING;
+}
+
+static InterfaceKernel *interface_kernel_new(const Kernel *reflected, const Settings *settings) {
+    InterfaceKernel *kernel = g_new(InterfaceKernel, 1);
+    *kernel = (InterfaceKernel){.reflected = reflected,
+                                .emitted = reflected,
+                                .arguments = g_ptr_array_new(),
+                                .plane = reflected->plane};
+    memcpy(kernel->figures, reflected->figures, sizeof reflected->figures);
+    interface_kernel_build(kernel, settings);
+    return kernel;
 }
 
 static void interface_kernel_free(void *data) {
     InterfaceKernel *kernel = data;
     definition_free(kernel->definition);
     g_ptr_array_unref(kernel->arguments);
-    g_ptr_array_unref(kernel->imports);
     g_free(kernel);
+}
+
+static void check_specializations(const GPtrArray *kernels, const Settings *settings,
+                                  GPtrArray *findings) {
+    if (settings->specializations->len > 0 && kernels->len > 0 &&
+        ((const Kernel *)kernels->pdata[0])->spirv_version == 0)
+        findings_add(findings, CHECK_DIRECTIVE, source_path(settings->source), 0,
+                     "specialize: only a shader has specialisation constants; use `define:`, or "
+                     "scope the directive");
 }
 
 Interface *interface_new(GPtrArray *kernels, const Settings *settings, GPtrArray *findings) {
@@ -126,15 +98,10 @@ Interface *interface_new(GPtrArray *kernels, const Settings *settings, GPtrArray
                              .reflected = g_ptr_array_ref(kernels),
                              .kernels = g_ptr_array_new_with_free_func(interface_kernel_free)};
     binds_check(settings->binds, kernels, findings);
+    check_specializations(kernels, settings, findings);
     for (guint i = 0; i < kernels->len; i++) {
-        const Kernel *reflected = kernels->pdata[i];
-        InterfaceKernel *kernel = g_new(InterfaceKernel, 1);
-        *kernel = (InterfaceKernel){.reflected = reflected,
-                                    .arguments = g_ptr_array_new(),
-                                    .imports = g_ptr_array_ref(reflected->imports),
-                                    .plane = reflected->plane};
-        memcpy(kernel->figures, reflected->figures, sizeof reflected->figures);
-        build(kernel, settings, findings);
+        InterfaceKernel *kernel = interface_kernel_new(kernels->pdata[i], settings);
+        report(kernel->definition, source_path(settings->source), settings->source, findings, NULL);
         g_ptr_array_add(interface->kernels, kernel);
     }
     return interface;
@@ -143,27 +110,51 @@ Interface *interface_new(GPtrArray *kernels, const Settings *settings, GPtrArray
 void interface_free(Interface *interface) {
     g_ptr_array_unref(interface->kernels);
     g_ptr_array_unref(interface->reflected);
+    g_clear_pointer(&interface->emitted, g_ptr_array_unref);
     g_free(interface);
 }
 
-void interface_complete(Interface *interface, const GPtrArray *kernels, GPtrArray *findings) {
+static void complete(InterfaceKernel *kernel, const Kernel *emitted, const Settings *settings,
+                     GPtrArray *findings) {
+    // Of the IR's figures only this one holds for the artifact too, where that cannot tell.
+    const int64_t shared_bytes = kernel->figures[FIGURE_SHARED_BYTES];
+    for (size_t figure = 0; figure < FIGURE_TOTAL; figure++)
+        kernel->figures[figure] = emitted ? emitted->figures[figure] : UNKNOWN;
+    if (kernel->figures[FIGURE_SHARED_BYTES] == UNKNOWN)
+        kernel->figures[FIGURE_SHARED_BYTES] = shared_bytes;
+    if (!emitted)
+        return;
+    kernel->emitted = emitted;
+    if (emitted->plane != UNKNOWN)
+        kernel->plane = emitted->plane;
+    g_autoptr(Definition) earlier = g_steal_pointer(&kernel->definition);
+    interface_kernel_build(kernel, settings);
+    report(kernel->definition, source_path(settings->source), settings->source, findings, earlier);
+}
+
+void interface_complete(Interface *interface, GPtrArray *kernels, GPtrArray *findings) {
+    interface->emitted = g_ptr_array_ref(kernels);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = kernels->len; i-- > 0;)
+        g_hash_table_insert(by_name, ((Kernel *)kernels->pdata[i])->name, kernels->pdata[i]);
     for (guint i = 0; i < interface->kernels->len; i++) {
         InterfaceKernel *kernel = interface->kernels->pdata[i];
-        const Kernel *emitted = kernels_find(kernels, kernel->reflected->name);
-        // Of the IR's figures only this one holds for the artifact too, where that cannot tell.
-        const int64_t shared_bytes = kernel->figures[FIGURE_SHARED_BYTES];
-        for (size_t figure = 0; figure < FIGURE_TOTAL; figure++)
-            kernel->figures[figure] = emitted ? emitted->figures[figure] : UNKNOWN;
-        if (kernel->figures[FIGURE_SHARED_BYTES] == UNKNOWN)
-            kernel->figures[FIGURE_SHARED_BYTES] = shared_bytes;
-        if (!emitted)
-            continue;
-        g_ptr_array_ref(emitted->imports);
-        g_ptr_array_unref(kernel->imports);
-        kernel->imports = emitted->imports;
-        if (emitted->plane != UNKNOWN)
-            kernel->plane = emitted->plane;
-        build(kernel, interface->settings, findings);
+        complete(kernel, g_hash_table_lookup(by_name, kernel->reflected->name), interface->settings,
+                 findings);
+    }
+}
+
+void interface_judge(const GPtrArray *kernels, const Device *device, const char *path,
+                     GPtrArray *findings) {
+    g_autoptr(GArray) binds = g_array_new(FALSE, FALSE, sizeof(Bind));
+    const Settings settings = {.cube_dim = {UNKNOWN, UNKNOWN, UNKNOWN},
+                               .address_bits = default_launch.address_bits,
+                               .binds = binds,
+                               .device = *device};
+    for (guint i = 0; i < kernels->len; i++) {
+        InterfaceKernel *kernel = interface_kernel_new(kernels->pdata[i], &settings);
+        report(kernel->definition, path, NULL, findings, NULL);
+        interface_kernel_free(kernel);
     }
 }
 

@@ -18,8 +18,14 @@ void interface_free(Interface *interface);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Interface, interface_free)
 
 // For an interface built from LLVM IR: takes the figures and imports from the kernels of the
-// artifact that the back end made of it, and refuses what only they show.
-void interface_complete(Interface *interface, const GPtrArray *kernels, GPtrArray *findings);
+// artifact that the back end made of it, and refuses what only they show. Keeps a reference to
+// them.
+void interface_complete(Interface *interface, GPtrArray *kernels, GPtrArray *findings);
+
+// For an artifact with no case: adds a CHECK_DEVICE error at `path` for each refusal, and a warning
+// where there is no telling. A cube that a kernel does not state is not judged.
+void interface_judge(const GPtrArray *kernels, const Device *device, const char *path,
+                     GPtrArray *findings);
 
 // The `interface` golden.
 char *interface_text(const Interface *interface);

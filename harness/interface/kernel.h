@@ -7,9 +7,9 @@
 
 typedef struct InterfaceKernel {
     const Kernel *reflected;
+    const Kernel *emitted; // what the artifact says: `reflected`, unless that is from LLVM IR
     Definition *definition;
-    GPtrArray *arguments; // the Argument behind each of the definition's parameters
-    GPtrArray *imports;
+    GPtrArray *arguments;                 // the Argument behind each of the definition's parameters
     int64_t plane;                        // if the kernel or its artifact states it
     int64_t figures[BUDGET_FIGURE_TOTAL]; // the last is the definition's bindings
 } InterfaceKernel;
@@ -17,8 +17,18 @@ typedef struct InterfaceKernel {
 struct Interface {
     const Settings *settings;
     GPtrArray *reflected; // of Kernel
+    GPtrArray *emitted;   // of Kernel, or NULL
     GPtrArray *kernels;   // of InterfaceKernel
 };
+
+// Builds the definition, again if there is one. It reads only the launch, the binds and the device.
+void interface_kernel_build(InterfaceKernel *kernel, const Settings *settings);
+
+// The plane size that the kernel runs with.
+int64_t interface_kernel_plane(const InterfaceKernel *kernel, const Settings *settings);
+
+// The argument as the artifact has it, with its offset; or NULL.
+const Argument *interface_emitted_argument(const InterfaceKernel *kernel, guint index);
 
 // The `bind` that holds for the kernel's argument at `index`, or NULL.
 const Bind *binds_find(const GArray *binds, const Kernel *kernel, guint index);

@@ -62,8 +62,14 @@ static char *binding_note(const Parameter *parameter, const Argument *argument) 
         return g_strconcat("over ", parameter->input, NULL);
     if (argument->binding == UNKNOWN)
         return NULL;
-    return g_strdup_printf("set %s, binding %" PRId64, number(argument->set).text,
-                           argument->binding);
+    GString *note = g_string_new(NULL);
+    g_string_printf(note, "set %s, binding %" PRId64 ", %s", number(argument->set).text,
+                    argument->binding, descriptor_kind_names[parameter->descriptor]);
+    if (parameter->count != 1)
+        g_string_append_printf(note, " x %s", number(parameter->count).text);
+    if (parameter->descriptor == DESCRIPTOR_UNIFORM_BUFFER)
+        g_string_append_printf(note, ", %s bytes", number(parameter->bytes).text);
+    return g_string_free(g_string_append(note, parameter->is_unused ? ", unused" : ""), FALSE);
 }
 
 static void append_bindings(GString *text, const InterfaceKernel *kernel, const Device *device) {
@@ -81,6 +87,55 @@ static void append_bindings(GString *text, const InterfaceKernel *kernel, const 
                   access_names[parameter->access], note);
     }
     append_table(text, table);
+    for (Limit limit = LIMIT_UNIFORM_BUFFERS; limit <= LIMIT_INPUT_ATTACHMENTS; limit++)
+        if (definition->descriptors[limit] != 0)
+            append_figure(text, limit_rows[limit].property + strlen("max_"),
+                          definition->descriptors[limit], *limit_field(device, limit));
+}
+
+// The push constants or the parameters, where the artifact puts them.
+static void append_layout(GString *text, const InterfaceKernel *kernel, const Device *device) {
+    const bool is_shader = kernel->reflected->stage != NULL;
+    const Figure figure = is_shader ? FIGURE_PUSH_CONSTANT_BYTES : FIGURE_PARAM_BYTES;
+    g_autoptr(GPtrArray) table = table_new();
+    for (guint i = 0; i < kernel->reflected->arguments->len; i++) {
+        const Argument *argument = kernel->reflected->arguments->pdata[i];
+        const Argument *emitted = interface_emitted_argument(kernel, i);
+        if (!emitted || emitted->offset == UNKNOWN)
+            continue;
+        g_autofree char *type = argument_type_text(argument);
+        g_autofree char *bytes = g_strconcat(number(emitted->bytes).text, " bytes",
+                                             argument->is_unused ? ", unused" : "", NULL);
+        table_add(table, number(emitted->offset).text, argument->name,
+                  argument->kind == ARGUMENT_SCALAR    ? "scalar"
+                  : argument->kind == ARGUMENT_UNKNOWN ? "unknown"
+                                                       : "address",
+                  type, bytes);
+    }
+    if (table->len > 0 || kernel->figures[figure] > 0)
+        append_figure(text, figure_names[figure], kernel->figures[figure],
+                      is_shader ? device->max_push_constant_size : device->max_param_size);
+    append_table(text, table);
+}
+
+static void append_varyings(GString *text, const Kernel *kernel, ArgumentKind kind) {
+    g_autoptr(GPtrArray) table = table_new();
+    for (guint i = 0; i < kernel->varyings->len; i++) {
+        const Argument *varying = kernel->varyings->pdata[i];
+        if (varying->kind != kind)
+            continue;
+        g_autoptr(GString) place = g_string_new("no location");
+        if (varying->binding != UNKNOWN)
+            g_string_printf(place, "location %" PRId64, varying->binding);
+        if (varying->binding != UNKNOWN && varying->count > 1)
+            g_string_append_printf(place, " to %s",
+                                   number(figure_plus(varying->binding, varying->count - 1)).text);
+        g_autofree char *type = argument_type_text(varying);
+        table_add(table, place->str, varying->name, type, varying->detail);
+    }
+    if (table->len > 0)
+        g_string_append(text, kind == ARGUMENT_INPUT ? "  inputs\n" : "  outputs\n");
+    append_table(text, table);
 }
 
 static int compare_offsets(const void *left, const void *right) {
@@ -92,17 +147,21 @@ static int compare_offsets(const void *left, const void *right) {
 static void append_info(GString *text, const InterfaceKernel *kernel) {
     const Definition *definition = kernel->definition;
     const int64_t size = definition->info.dynamic_meta_offset;
-    const int64_t word = definition->launch.address_bits / 8;
-    const char *address = element_names[word == 8 ? ELEMENT_U64 : ELEMENT_U32];
+    // A shader states its own layout, and has one of these only for the tensors that `bind` adds.
+    if (kernel->reflected->stage && !definition->info.has_dynamic_meta)
+        return;
+    const char *address =
+        element_names[definition->launch.address_bits == 64 ? ELEMENT_U64 : ELEMENT_U32];
     append_label(text, "info block");
-    g_string_append_printf(text, "%s%s%s\n", number(size).text, size == UNKNOWN ? "" : " bytes",
+    g_string_append_printf(text, "%s%s%s (a runtime's packing)\n", number(size).text,
+                           size == UNKNOWN ? "" : " bytes",
                            definition->info.has_dynamic_meta ? ", then shapes and strides" : "");
     g_autoptr(GPtrArray) table = table_new();
     for (guint i = 0; i < definition->parameters->len; i++) {
         const Parameter *parameter = definition_parameter(definition, i);
         const Number offset = size == UNKNOWN ? (Number){"?"} : number(parameter->offset);
         g_autofree char *type = argument_type_text(kernel->arguments->pdata[i]);
-        if (parameter->kind == PARAMETER_SCALAR)
+        if (parameter->kind == PARAMETER_SCALAR && !parameter->is_stated)
             table_add(table, offset.text, parameter->name, "scalar", type);
         else if (parameter->offset != UNKNOWN)
             table_add(table, offset.text, parameter->name, "length", address);
@@ -110,11 +169,20 @@ static void append_info(GString *text, const InterfaceKernel *kernel) {
             continue;
         table_add(table, number(parameter->shape_offset).text, parameter->name, "shape offset",
                   address);
-        table_add(table, number(parameter->shape_offset + word).text, parameter->name,
-                  "stride offset", address);
+        table_add(table, number(parameter->stride_offset).text, parameter->name, "stride offset",
+                  address);
     }
     g_ptr_array_sort(table, compare_offsets);
     append_table(text, table);
+}
+
+static char *constant_note(const Kernel *kernel, const Argument *constant) {
+    GString *note = g_string_new("default ");
+    g_string_append(note, constant->detail ? constant->detail : "unknown");
+    for (int axis = 0; axis < 3; axis++)
+        if (kernel->cube_dim_id[axis] == constant->binding)
+            g_string_append_printf(note, ", the cube's %c", 'x' + axis);
+    return g_string_free(note, FALSE);
 }
 
 static GPtrArray *arguments_table(const Kernel *kernel, ArgumentKind kind) {
@@ -124,23 +192,29 @@ static GPtrArray *arguments_table(const Kernel *kernel, ArgumentKind kind) {
         if (argument->kind != kind)
             continue;
         g_autofree char *type = argument_type_text(argument);
+        g_autofree char *note = constant_note(kernel, argument);
         if (kind == ARGUMENT_SHARED)
             table_add(table, "+", argument->name, type, "sized at launch");
         else
-            table_add(table, number(argument->binding).text, argument->name, type);
+            table_add(table, number(argument->binding).text, argument->name, type, note);
     }
     return table;
 }
 
 static void append_resources(GString *text, const InterfaceKernel *kernel, const Device *device) {
-    append_figure(text, figure_names[FIGURE_SHARED_BYTES], kernel->figures[FIGURE_SHARED_BYTES],
-                  device->max_shared_memory_size);
+    if (!kernel->reflected->lacks_cube)
+        append_figure(
+            text, figure_names[FIGURE_SHARED_BYTES], kernel->figures[FIGURE_SHARED_BYTES],
+            figure_exceeds(device->max_shared_memory_size, device->max_static_shared_memory_size)
+                ? device->max_static_shared_memory_size
+                : device->max_shared_memory_size);
     g_autoptr(GPtrArray) shared = arguments_table(kernel->reflected, ARGUMENT_SHARED);
     append_table(text, shared);
     // A target's own figures mean nothing on the others, which leave them out.
     for (size_t figure = 0; figure < FIGURE_TOTAL; figure++)
         if (figure == FIGURE_INSTRUCTIONS ||
-            (figure != FIGURE_SHARED_BYTES && kernel->figures[figure] != UNKNOWN))
+            (figure != FIGURE_SHARED_BYTES && figure != FIGURE_PUSH_CONSTANT_BYTES &&
+             figure != FIGURE_PARAM_BYTES && kernel->figures[figure] != UNKNOWN))
             append_figure(text, figure_names[figure], kernel->figures[figure], UNKNOWN);
 }
 
@@ -151,25 +225,57 @@ static void append_list(GString *text, const char *heading, const GPtrArray *str
         g_string_append_printf(text, "    %s\n", (const char *)strings->pdata[i]);
 }
 
-static void append_kernel(GString *text, const InterfaceKernel *kernel, const Settings *settings) {
+static void append_words(GString *text, const char *label, const GPtrArray *strings) {
+    if (strings->len == 0)
+        return;
+    g_autofree char *words = strings_join(strings, " ");
+    append_label(text, label);
+    g_string_append_printf(text, "%s\n", words);
+}
+
+static void append_launch(GString *text, const InterfaceKernel *kernel, const Settings *settings) {
     const Definition *definition = kernel->definition;
     const int64_t *dim = definition->launch.cube_dim;
-    g_string_append_printf(text, KERNEL_HEADING "%s\n", definition->name);
+    if (kernel->reflected->stage) {
+        append_label(text, "stage");
+        g_string_append_printf(text, "%s\n", kernel->reflected->stage);
+    }
+    if (kernel->reflected->lacks_cube)
+        return;
     append_label(text, "launch");
     g_string_append_printf(text, "cube %s x %s x %s, plane %s, %s, u%u addresses\n",
                            number(dim[0]).text, number(dim[1]).text, number(dim[2]).text,
-                           number(kernel->plane != UNKNOWN ? kernel->plane : settings->plane).text,
+                           number(interface_kernel_plane(kernel, settings)).text,
                            settings->checked ? "checked" : "unchecked", settings->address_bits);
     append_figure(text, "units", definition->units, settings->device.max_units_per_cube);
+    if (kernel->emitted->max_units != UNKNOWN) {
+        append_label(text, "bound");
+        g_string_append_printf(text, "%s units (%s)\n", number(kernel->emitted->max_units).text,
+                               kernel->emitted->bound_name);
+    }
+}
+
+static void append_kernel(GString *text, const InterfaceKernel *kernel, const Settings *settings) {
+    const Definition *definition = kernel->definition;
+    g_string_append_printf(text, KERNEL_HEADING "%s\n", definition->name);
+    append_launch(text, kernel, settings);
+    append_varyings(text, kernel->reflected, ARGUMENT_INPUT);
+    append_varyings(text, kernel->reflected, ARGUMENT_OUTPUT);
     append_bindings(text, kernel, &settings->device);
+    append_layout(text, kernel, &settings->device);
     append_info(text, kernel);
     g_autoptr(GPtrArray) constants = arguments_table(kernel->reflected, ARGUMENT_SPECIALISATION);
     if (constants->len > 0)
         g_string_append(text, "  specialisation constants\n");
     append_table(text, constants);
+    append_words(text, "specialize", settings->specializations);
+    append_words(text, "capabilities", kernel->emitted->capabilities);
+    append_words(text, "extensions", kernel->emitted->extensions);
+    append_words(text, "features", kernel->emitted->features);
     append_resources(text, kernel, &settings->device);
-    append_list(text, "imports", kernel->imports);
+    append_list(text, "imports", kernel->emitted->imports);
     append_list(text, "warnings", definition->warnings);
+    append_list(text, "not judged", definition->doubts);
 }
 
 char *interface_text(const Interface *interface) {
@@ -189,8 +295,8 @@ static void read_figure(json_t *figures, const char *line) {
     const char *value = line + 2 + strlen(name);
     char *end = NULL;
     const int64_t figure = g_ascii_strtoll(value, &end, 10);
-    if (end != value && g_strv_contains(budget_figure_names, name))
-        json_object_set_new(figures, name, json_integer(figure));
+    if (g_strv_contains(budget_figure_names, name) && (end != value || strstr(value, "unbounded")))
+        json_object_set_new(figures, name, json_integer(end != value ? figure : UNLIMITED));
 }
 
 // {"kernel": {"vgprs": 24, …}, …}

@@ -3,6 +3,7 @@
 #include "directive/values.h"
 #include "directive/words.h"
 #include "library/library.h"
+#include "suite/config_devices.h"
 
 KaratDevice *karat_device_new(uint32_t plane) {
     KaratDevice *device = g_new(KaratDevice, 1);
@@ -22,6 +23,12 @@ bool karat_device_add_types(KaratDevice *device, const char *target, char **erro
         return library_fail(error, "%s", cause->message);
     found->register_types(&device->device, arch ? arch : found->default_arch);
     return true;
+}
+
+bool karat_device_from(KaratDevice *device, const char *name, char **error) {
+    g_autoptr(GError) cause = NULL;
+    return config_apply_device_or_profile(NULL, name, &device->device, &cause) ||
+           library_fail(error, "%s", cause->message);
 }
 
 bool karat_device_set(KaratDevice *device, const char *property, const char *value, char **error) {

@@ -56,6 +56,7 @@ typedef struct Argument {
     int64_t count;
     int64_t offset; // where the artifact puts it, among the parameters or the push constants
     int64_t bytes;  // that it takes there; of a shader's buffer, without a runtime array
+    bool is_unused; // a shader's resource that its code does not reach, so that none must be bound
     char *detail;   // a specialisation constant's value, a varying's component; or NULL
 } Argument;
 

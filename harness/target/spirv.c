@@ -58,6 +58,8 @@ static uint32_t planes(G_GNUC_UNUSED const char *arch) {
 static void register_types(Device *device, const char *arch) {
     target_register_common_types(device);
     device_register_type(device, ELEMENT_F16, USE_AS_NUMBER | USE_DOT_PRODUCT);
+    device->target_vulkan = (uint32_t)g_ascii_digit_value(arch[strlen("vulkan1.")]);
+    device_register_type(device, ELEMENT_BF16, USE_CONVERSION | USE_BUFFER);
     device_register_type(device, ELEMENT_F32, USE_DOT_PRODUCT);
     device_register_type(device, ELEMENT_F64, USE_DOT_PRODUCT);
     if (strcmp(arch, "vulkan1.3") >= 0) {

@@ -95,15 +95,19 @@ TEST(tensors_have_shapes_and_an_inplace_output_has_no_binding) {
     Builder *builder = builder_new("k", NULL);
     add(builder, "table", PARAMETER_BUFFER, ELEMENT_F32);
     add(builder, "in", PARAMETER_TENSOR, ELEMENT_F32);
-    add(builder, "picture", PARAMETER_IMAGE, ELEMENT_UNKNOWN);
+    builder_add(builder, (Parameter){.name = "picture",
+                                     .kind = PARAMETER_IMAGE,
+                                     .descriptor = DESCRIPTOR_SAMPLED_IMAGE});
     ck_assert_int_eq(
         builder_add(builder, (Parameter){.name = "out", .kind = PARAMETER_INPLACE, .input = "in"}),
         1);
     ck_assert_int_eq(add(builder, "tiles", PARAMETER_TENSOR_MAP, ELEMENT_F32), 3);
     g_autoptr(Definition) definition = builder_build(builder, &default_launch);
-    ck_assert_int_eq(definition->bindings, 4);
+    ck_assert_int_eq(definition->bindings, 3);
     ck_assert_int_eq(definition_parameter(definition, 1)->shape_offset, 12);
-    ck_assert_int_eq(definition_parameter(definition, 4)->shape_offset, 20);
+    ck_assert_int_eq(definition_parameter(definition, 4)->shape_offset, 16);
+    ck_assert_int_eq(definition_parameter(definition, 1)->stride_offset, 20);
+    ck_assert_int_eq(definition_parameter(definition, 4)->stride_offset, 24);
     ck_assert_int_eq(definition->info.dynamic_meta_offset, 32);
     ck_assert(definition->info.has_dynamic_meta);
 }

@@ -46,6 +46,9 @@ GBytes *llvm_module_text(void *module);
 // Offers the module's text to the observer.
 void llvm_job_dump(LlvmJob *job, const char *name);
 
+// bound.c: for clang's module, before the optimiser.
+void llvm_fit_bounds(const LlvmJob *job);
+
 // emit.c
 // Takes a job's `steps` to the back end's input, and then the back end. It frees the job.
 bool llvm_compile(LlvmJob *job, LlvmSteps steps, const void *data);

@@ -125,6 +125,7 @@ static bool run_clang(LlvmJob *job, G_GNUC_UNUSED const void *data) {
     if (!job->module)
         return compilation_fail(job->compilation, NULL);
     llvm_unwrap_kernels(job->module);
+    llvm_fit_bounds(job);
     // clang marks a CPU's kernels as SPIR's, which only the x86 back end accepts.
     FOR_EACH_FUNCTION (function, job->module)
         if (llvm_is_kernel(function) && !LLVMGetFirstUse(function))

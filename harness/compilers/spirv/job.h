@@ -21,6 +21,7 @@ typedef struct SpirvJob {
     spv_target_env environment;
     SpirvInput input;
     uint32_t switches; // GlslangSwitch and JOB_ bits
+    bool is_specialised;
     GBytes *module;
     gint64 step_start; // microseconds
     GString *command;  // the shell line so far that repeats the compile

@@ -30,6 +30,8 @@ static GPtrArray *pass_flags(SpirvJob *job) {
         return flags;
     if (needs_legalising(job))
         g_ptr_array_add(flags, g_strdup("--legalize-hlsl"));
+    if (settings->opt > 0 && job->is_specialised)
+        g_ptr_array_add(flags, g_strdup("--fold-spec-const-op-composite"));
     if (settings->opt > 0)
         g_ptr_array_add(flags, g_strdup(job->switches & JOB_FOR_SIZE ? "-Os" : "-O"));
     return flags;
@@ -125,6 +127,10 @@ bool spirv_job_finish(SpirvJob *job, const char *front_end) {
         g_autoptr(GBytes) whole = job->module;
         job->module = spirv_lower_debug_level(whole, job->settings->debug);
     }
+    g_autoptr(GBytes) general = g_bytes_ref(job->module);
+    if (!spirv_specialise(compilation, &job->module))
+        return false;
+    job->is_specialised = job->module != general;
     spirv_job_step(job, STAGE_FRONT_END, front_end, job->module);
     observer_bytes(compilation->observer, "input.spv", job->module);
     g_autoptr(GPtrArray) flags = pass_flags(job);

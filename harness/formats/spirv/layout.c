@@ -108,25 +108,8 @@ static void evaluate(const Table *table, const SpirvRecord *record, SpirvFacts *
     facts->value = value & UINT64_MAX >> (64 - width_of(table, record));
 }
 
-static int64_t times(int64_t bytes, uint64_t count) {
-    int64_t product = 0;
-    if (bytes == UNKNOWN)
-        return UNKNOWN;
-    return __builtin_mul_overflow(bytes, count, &product) ? UNLIMITED : product;
-}
-
-static int64_t plus(int64_t left, int64_t right) {
-    if (left == UNKNOWN || right == UNKNOWN)
-        return UNKNOWN;
-    return left > UNLIMITED - right ? UNLIMITED : left + right;
-}
-
-static int64_t align(int64_t offset, int64_t alignment) {
-    return offset == UNKNOWN ? UNKNOWN : plus(offset, (alignment - offset % alignment) % alignment);
-}
-
 int64_t spirv_place_after(int64_t offset, const SpirvFacts *type) {
-    return plus(align(offset, type->alignment), type->bytes);
+    return figure_plus(figure_round_up(offset, type->alignment), type->bytes);
 }
 
 static Element element_of(const SpirvModule *module, const SpirvRecord *type) {
@@ -147,9 +130,32 @@ static SpirvFacts repeat(const Table *table, const SpirvRecord *type, uint64_t c
     SpirvFacts facts = *facts_at(table, type, 2);
     const SpirvRecord *stride =
         spirv_decoration(table->module, type->result, SPIRV_NO_MEMBER, SpvDecorationArrayStride);
-    facts.bytes =
-        times(stride ? spirv_word(stride, 3) : align(facts.bytes, facts.alignment), count);
+    facts.bytes = figure_times(
+        stride ? spirv_word(stride, 3) : figure_round_up(facts.bytes, facts.alignment), count);
+    if (type->opcode != SpvOpTypeVector)
+        facts.locations = figure_times(facts.locations, count);
     return facts;
+}
+
+// A matrix's stride is stated where it is a member. The last of its vectors needs no padding.
+static int64_t member_bytes(const Table *table, const SpirvRecord *type, uint32_t member) {
+    const SpirvModule *module = table->module;
+    const SpirvRecord *matrix = spirv_operand(module, type, 2 + member);
+    const SpirvRecord *stride =
+        spirv_decoration(module, type->result, member, SpvDecorationMatrixStride);
+    if (!stride || matrix->opcode != SpvOpTypeMatrix)
+        return table->facts[matrix->index].bytes;
+    const SpirvRecord *column = spirv_operand(module, matrix, 2);
+    const bool by_rows = spirv_decoration(module, type->result, member, SpvDecorationRowMajor);
+    const uint32_t vectors = spirv_word(by_rows ? column : matrix, 3);
+    const uint32_t lanes = spirv_word(by_rows ? matrix : column, 3);
+    return figure_plus(figure_times(spirv_word(stride, 4), MAX(vectors, 1) - 1),
+                       figure_times(facts_at(table, column, 2)->bytes, lanes));
+}
+
+int64_t spirv_member_bytes(const SpirvModule *module, const SpirvFacts *facts,
+                           const SpirvRecord *type, uint32_t member) {
+    return member_bytes(&(Table){module, (SpirvFacts *)facts}, type, member);
 }
 
 static SpirvFacts measure_struct(const Table *table, const SpirvRecord *type) {
@@ -158,16 +164,18 @@ static SpirvFacts measure_struct(const Table *table, const SpirvRecord *type) {
     SpirvFacts facts = {.alignment = 1};
     for (uint32_t i = 2; i < type->count; i++) {
         SpirvFacts member = *facts_at(table, type, i);
+        member.bytes = member_bytes(table, type, i - 2);
         member.alignment = packed ? 1 : member.alignment;
         const SpirvRecord *offset =
             spirv_decoration(table->module, type->result, i - 2, SpvDecorationOffset);
-        const int64_t end = offset ? plus(spirv_word(offset, 4), member.bytes)
+        const int64_t end = offset ? figure_plus(spirv_word(offset, 4), member.bytes)
                                    : spirv_place_after(facts.bytes, &member);
         facts.bytes = end == UNKNOWN || facts.bytes == UNKNOWN ? UNKNOWN : MAX(facts.bytes, end);
         facts.alignment = MAX(facts.alignment, offset ? 1 : member.alignment);
         facts.elements |= member.elements;
+        facts.locations = figure_plus(facts.locations, member.locations);
     }
-    facts.bytes = align(facts.bytes, facts.alignment);
+    facts.bytes = figure_round_up(facts.bytes, facts.alignment);
     return facts;
 }
 
@@ -178,17 +186,20 @@ static void measure(const Table *table, const SpirvRecord *type, SpirvFacts *fac
     case SpvOpTypeFloat:
         facts->bytes = type->opcode == SpvOpTypeBool ? 4 : MAX(spirv_word(type, 2) / 8, 1);
         facts->alignment = facts->bytes;
+        facts->locations = 1;
         facts->elements = 1U << element_of(table->module, type);
         break;
     case SpvOpTypePointer:
-        *facts = (SpirvFacts){.bytes = 8, .alignment = 8, .elements = 1U << ELEMENT_U64};
+        *facts =
+            (SpirvFacts){.bytes = 8, .alignment = 8, .locations = 1, .elements = 1U << ELEMENT_U64};
         break;
     case SpvOpTypeVector: {
         // Three lanes are aligned as four, and in OpenCL they also take the room of four.
         const uint32_t lanes = spirv_word(type, 3);
         const uint32_t padded = lanes == 3 ? 4 : MAX(lanes, 1);
         *facts = repeat(table, type, table->module->is_kernel ? padded : lanes);
-        facts->alignment = times(facts->alignment, padded);
+        facts->alignment = figure_times(facts->alignment, padded);
+        facts->locations = facts->bytes > 16 ? 2 : 1;
         break;
     }
     case SpvOpTypeMatrix:

@@ -13,6 +13,7 @@ typedef struct SpirvFacts {
     // strides that the module states come first.
     int64_t bytes; // UNKNOWN for a type with no size; at most UNLIMITED
     int64_t alignment;
+    int64_t locations; // that it takes as an input or an output
     uint32_t elements; // bit (1 << Element) for each scalar type in it
 } SpirvFacts;
 
@@ -21,3 +22,7 @@ SpirvFacts *spirv_facts_new(const SpirvModule *module);
 
 // The end of a thing of that type, put at the first offset from `offset` that is aligned for it.
 int64_t spirv_place_after(int64_t offset, const SpirvFacts *type);
+
+// The bytes of a struct's member, with the stride that the struct states for a matrix.
+int64_t spirv_member_bytes(const SpirvModule *module, const SpirvFacts *facts,
+                           const SpirvRecord *type, uint32_t member);

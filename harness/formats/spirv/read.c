@@ -84,10 +84,15 @@ static void read_records(Reader *reader) {
     }
 }
 
+// Even where another validator has the last word, this one tells which layouts a device must allow.
 static void validate(Program *program, const SpirvModule *module, const Artifact *artifact) {
     g_auto(SpirvVerdict) verdict = spirv_judge(
         module, (SpirvQuestion){.environment = artifact->environment,
                                 .uses_installed_tools = artifact->uses_installed_tools});
+    for (guint i = 0; i < program->kernels->len; i++)
+        spirv_add_needed_features(&verdict, ((Kernel *)program->kernels->pdata[i])->features);
+    if (artifact->skip_validation)
+        return;
     program->invalid = program_string(program, verdict.invalid);
     if (verdict.unvalidated)
         program->unvalidated = program_string(program, verdict.unvalidated);
@@ -112,8 +117,7 @@ static Program *spirv_read(const Artifact *artifact, GError **error) {
     if (!artifact->skip_variables && module->has_debug_instructions)
         spirv_read_variables(module, disassembly, code, debug, program);
     spirv_reflect(module, disassembly, program->kernels);
-    if (!artifact->skip_validation)
-        validate(program, module, artifact);
+    validate(program, module, artifact);
     return program;
 }
 

@@ -36,6 +36,9 @@ KaratDevice *karat_device_new(uint32_t plane);
 void karat_device_free(KaratDevice *device);
 // Adds the types of a target, such as "spirv" or "amdgpu:gfx1100".
 bool karat_device_add_types(KaratDevice *device, const char *target, char **error);
+// As `from:` in karat.yaml: "vulkan-minimum", "webgpu", "h100", or the path of a Vulkan profile.
+// Add the types first: the target also says which Vulkan "vulkan-minimum" is the minimum of.
+bool karat_device_from(KaratDevice *device, const char *name, char **error);
 // As under `devices:` in karat.yaml: ("max_cube_dim", "256 256 64"), ("buffer_types", "f32 u32").
 bool karat_device_set(KaratDevice *device, const char *property, const char *value, char **error);
 // A numeric property. `axis` picks from the three of a dimension, and is else 0.
@@ -52,6 +55,11 @@ typedef enum KaratArgumentKind {
     KARAT_TENSOR,
     KARAT_TENSOR_MAP,
     KARAT_SCALAR,
+    KARAT_UNIFORM_BUFFER,
+    KARAT_SAMPLER,
+    KARAT_SAMPLED_IMAGE,
+    KARAT_COMBINED_SAMPLER,
+    KARAT_STORAGE_IMAGE,
 } KaratArgumentKind;
 
 typedef struct KaratLaunch {
@@ -70,6 +78,14 @@ int64_t karat_kernel_add(KaratKernel *kernel, KaratArgumentKind kind, const char
 // An output in the memory of the buffer or tensor `input`, whose id it shares.
 int64_t karat_kernel_add_inplace(KaratKernel *kernel, const char *name, const char *type,
                                  const char *input);
+// `count` descriptors at one set and binding; others there are their aliases. `bytes` is a buffer's
+// size, or 0. The kind is any but KARAT_SCALAR.
+int64_t karat_kernel_add_descriptor(KaratKernel *kernel, KaratArgumentKind kind, const char *name,
+                                    uint32_t set, uint32_t binding, uint32_t count, uint64_t bytes);
+// What the compiled kernel asks of the device: the figures "push_constant_bytes", "param_bytes",
+// "registers" (for each unit) and "max_units" (its launch bound), or one more name for
+// "capabilities", "extensions" or "features". A fault waits for karat_kernel_build.
+void karat_kernel_need(KaratKernel *kernel, const char *what, const char *value);
 // Once, after the last argument. A NULL launch is cubes of 64 with 32-bit addresses. The error has
 // every refusal, one a line.
 bool karat_kernel_build(KaratKernel *kernel, const KaratLaunch *launch, char **error);
