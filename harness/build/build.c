@@ -20,8 +20,9 @@ static Program *read_back(Build *build, const Artifact *artifact) {
     g_autoptr(GError) error = NULL;
     Program *program = artifact_read(artifact, &error);
     if (!program)
-        findings_add(build->findings, CHECK_INVALID, build_path(build), 0,
-                     "the compiler's output cannot be read: %s", error->message);
+        findings_add(
+            build->findings, error_kind(error) == ERROR_MACHINE ? CHECK_MACHINE : CHECK_INVALID,
+            build_path(build), 0, "the compiler's output cannot be read: %s", error->message);
     else
         coverage_measure(program, build->settings.debug);
     return program;

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/pick.h"
 #include "compilers/compiler.h"
+#include "compilers/last_step.h"
 #include "compilers/llvm/llvm.h"
 #include "compilers/spirv/spirv.h"
 
@@ -62,12 +63,19 @@ static bool check_tools(void) {
 // Processors get a portable kernel, and the other targets a shader.
 static const Language *trial_language(const Target *target) {
     const Language *language = languages;
+    if (target->last_step)
+        target = target->last_step->from;
     while (!language->sample || language->is_portable != target->is_processor)
         language++;
     return language;
 }
 
 static bool check_target(const Target *target, bool list_arches) {
+    g_autoptr(GError) error = NULL;
+    if (target->last_step && !last_step_is_ready(target, &error)) {
+        print_row("absent", target->name, "%s", error->message);
+        return true;
+    }
     const Language *language = trial_language(target);
     g_autofree char *path = g_strconcat("/doctor.", language->extensions[0], NULL);
     g_autoptr(Source) source =

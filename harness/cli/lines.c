@@ -5,9 +5,10 @@
 #include "check/rules.h"
 #include "cli/command.h"
 #include "cli/lines_query.h"
+#include "cli/lines_variables.h"
+#include "cli/programs.h"
 #include "cli/report_file.h"
 #include "cli/source_roots.h"
-#include "formats/format.h"
 #include "model/result.h"
 #include "report/html.h"
 
@@ -16,8 +17,21 @@ typedef struct LinesOptions {
     char *at;
     char *address;
     char *html;
+    char *target;
     gboolean json;
 } LinesOptions;
+
+// What has been shown of a file's programs.
+typedef struct Listing {
+    const LinesOptions *options;
+    size_t programs;
+    size_t rows;
+    size_t instructions;
+    size_t with_line;
+    json_t *variables;
+    GError *unanswered; // why the first program that could not be asked could not
+    ExitCode failure;
+} Listing;
 
 // Instructions that differ only in their columns stand under one heading.
 static void append_chain(GString *text, Locator *locator, const Cursor *row) {
@@ -51,7 +65,8 @@ static void append_share(GString *text, const Program *program) {
                            instructions, instructions > 0 ? with_line * 100 / instructions : 0);
 }
 
-static void print_text(const Program *program, Locator *locator, const GArray *rows) {
+static void print_text(const Program *program, Locator *locator, const GArray *rows,
+                       const json_t *variables) {
     const bool offsets = program->has_offsets;
     g_autoptr(GString) text = g_string_new(NULL);
     const Cursor *previous = NULL;
@@ -68,6 +83,7 @@ static void print_text(const Program *program, Locator *locator, const GArray *r
         previous = row;
     }
     g_string_append(text, previous ? "\n" : "");
+    variables_append(text, variables, offsets);
     append_share(text, program);
     print_safely(text->str);
 }
@@ -85,19 +101,29 @@ static json_t *row_json(const Cursor *row) {
 }
 
 // A row at a time, since a large module's rows would fill the memory as one JSON value.
-static void print_json(const Program *program, const GArray *rows) {
-    size_t instructions = 0;
-    size_t with_line = 0;
-    program_count(program, &instructions, &with_line);
-    printf("{\"format\": %d, \"instructions\": %zu, \"with_line\": %zu, \"rows\": [", RESULT_FORMAT,
-           instructions, with_line);
+static void print_json_rows(Listing *listing, const Part *part, const GArray *rows,
+                            json_t *variables) {
+    if (listing->programs == 0)
+        printf("{\"format\": %d, \"rows\": [", RESULT_FORMAT);
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < rows->len; i++) {
         g_autoptr(json_t) row = row_json(&g_array_index(rows, Cursor, i));
-        json_append(g_string_assign(text, i > 0 ? ",\n" : "\n"), row, 0);
+        if (part->name)
+            json_object_set_new(row, "program", json_text(part->name));
+        json_append(g_string_assign(text, listing->rows + i > 0 ? ",\n" : "\n"), row, 0);
         fputs(text->str, stdout);
     }
-    puts("\n]}");
+    for (size_t i = 0; part->name && i < json_array_size(variables); i++)
+        json_object_set_new(json_array_get(variables, i), "program", json_text(part->name));
+    json_array_extend(listing->variables, variables);
+}
+
+static void print_json_end(const Listing *listing) {
+    g_autoptr(GString) variables = g_string_new(NULL);
+    if (listing->options->at || listing->options->address)
+        json_append(g_string_append(variables, ", \"variables\": "), listing->variables, 0);
+    printf("\n], \"instructions\": %zu, \"with_line\": %zu%s}\n", listing->instructions,
+           listing->with_line, variables->str);
 }
 
 static void warn(const char *path, const char *what, const char *detail) {
@@ -124,30 +150,87 @@ static ExitCode write_page(const char *page, const char *path, const Program *pr
     return EXIT_PASSED;
 }
 
-static ExitCode show(const LinesOptions *options, const char *path) {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Program) program = artifact_read_file(path, &error);
-    if (!program)
-        return command_fail(error);
-    if (program->invalid)
-        warn(path, "it is not valid: ", program->invalid);
-    if (program->unvalidated)
-        warn(path, "could not validate it: ", program->unvalidated);
-    g_autoptr(Locator) locator = source_roots_locator(options->roots, path);
-    if (options->html)
-        return write_page(options->html, path, program, locator);
-    g_autoptr(GArray) rows = select_rows(options, program, locator, &error);
+static void list_rows(Listing *listing, const Part *part, const Program *program,
+                      Locator *locator) {
+    const LinesOptions *options = listing->options;
+    g_autoptr(GArray) rows =
+        select_rows(options, program, locator, listing->unanswered ? NULL : &listing->unanswered);
     if (!rows)
-        return command_fail(error);
-    const bool unanswered = rows->len == 0 && (options->at || options->address);
-    if (unanswered)
-        warn(path, options->at ? "no instruction comes from " : "no instruction is at ",
-             options->at ? options->at : options->address);
-    if (options->json)
-        print_json(program, rows);
+        return;
+    g_autoptr(json_t) variables =
+        options->at || options->address ? variables_at(program, rows) : json_array();
+    if (options->json) {
+        print_json_rows(listing, part, rows, variables);
+    } else {
+        g_autofree char *heading =
+            g_strdup_printf("%s==> %s <==\n", listing->programs > 0 ? "\n" : "", part->name);
+        print_safely(part->name ? heading : "");
+        print_text(program, locator, rows, variables);
+    }
+    size_t instructions = 0;
+    size_t with_line = 0;
+    program_count(program, &instructions, &with_line);
+    listing->instructions += instructions;
+    listing->with_line += with_line;
+    listing->rows += rows->len;
+    listing->programs++;
+}
+
+static void on_program(void *data, const Part *part, const char *title, const Program *program,
+                       const GError *error) {
+    Listing *listing = data;
+    fflush(stdout);
+    if (!program) {
+        listing->failure = command_fail(error);
+        return;
+    }
+    if (program->invalid)
+        warn(title, "it is not valid: ", program->invalid);
+    if (program->unvalidated)
+        warn(title, "could not validate it: ", program->unvalidated);
+    g_autoptr(Locator) locator = source_roots_locator(listing->options->roots, part->path);
+    if (listing->options->html)
+        listing->failure = write_page(listing->options->html, part->path, program, locator);
     else
-        print_text(program, locator, rows);
-    return unanswered ? EXIT_FAILED : EXIT_PASSED;
+        list_rows(listing, part, program, locator);
+}
+
+static void on_note(G_GNUC_UNUSED void *data, const char *path, const char *message) {
+    warn(path, message, "");
+}
+
+// A line that one program lacks is no error while another has it.
+static ExitCode conclude(const Listing *listing, const char *path) {
+    const LinesOptions *options = listing->options;
+    const char *question = options->at ? options->at : options->address;
+    if (options->json && listing->programs > 0)
+        print_json_end(listing);
+    if (listing->unanswered && listing->rows == 0)
+        return command_fail(listing->unanswered);
+    if (listing->failure != EXIT_PASSED || !question || listing->rows > 0)
+        return listing->failure;
+    warn(path, options->at ? "no instruction comes from " : "no instruction is at ", question);
+    return EXIT_FAILED;
+}
+
+static ExitCode show(const LinesOptions *options, const char *path) {
+    g_autoptr(json_t) variables = json_array();
+    Listing listing = {options, .variables = variables};
+    const bool wants_variables = options->at || options->address || options->html;
+    const ProgramWalk walk = {
+        options->target, {.skip_variables = !wants_variables}, on_program, on_note, &listing};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) parts = programs_pick(&walk, path, &error);
+    if (parts && options->html && parts->len > 1)
+        error_set(&error, ERROR_INPUT,
+                  "--html shows one program, and %s has %u: pick one, as with --target '%s'", path,
+                  parts->len, ((const Part *)parts->pdata[0])->name);
+    if (error)
+        return command_fail(error);
+    programs_walk(&walk, parts);
+    const ExitCode code = conclude(&listing, path);
+    g_clear_error(&listing.unanswered);
+    return code;
 }
 
 static bool check_options(const LinesOptions *options, GError **error) {
@@ -167,14 +250,15 @@ ExitCode command_lines(int argc, char **argv) {
         {"address", 0, 0, G_OPTION_ARG_FILENAME, &options.address,
          "Only the instruction at A, with its line and callers", "A"},
         SOURCE_ROOT_OPTION(&options.roots),
+        TARGET_OPTION(&options.target),
         {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print JSON", NULL},
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &options.html,
          "Write a page with the source beside the instructions", "FILE"},
         G_OPTION_ENTRY_NULL};
     g_autoptr(GOptionContext) context = command_options(
         "lines", "ARTIFACT",
-        "Prints the instructions of any compiler's SPIR-V, LLVM IR, ELF or PTX under their source\n"
-        "lines. Exits 1 if no instruction answers --at or --address.",
+        "Prints the instructions of any compiler's output under their source lines, and with --at\n"
+        "or --address the variables there. Exits 1 if no instruction answers those.",
         entries);
     g_autoptr(GError) error = NULL;
     const bool ready =
@@ -184,5 +268,6 @@ ExitCode command_lines(int argc, char **argv) {
     g_free(options.at);
     g_free(options.address);
     g_free(options.html);
+    g_free(options.target);
     return code;
 }

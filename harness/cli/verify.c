@@ -3,20 +3,29 @@
 #include "base/text.h"
 #include "check/rules.h"
 #include "cli/command.h"
+#include "cli/pick.h"
+#include "cli/programs.h"
 #include "cli/source_roots.h"
-#include "formats/format.h"
+#include "interface/interface.h"
 #include "model/result.h"
+#include "suite/config_devices.h"
 
 typedef struct Verification {
     GStrv roots;
     GStrv allow;
+    char *target;
+    char *device;
     gboolean unoptimized;
     gboolean no_debug;
     gboolean json;
 
     bool allowed[CHECK_TOTAL];
+    Config *config; // of the working directory, if there is a device
     json_t *findings;
     json_t *notes;
+    json_t *unreadable;
+    size_t checked;
+    ExitCode failure;
 } Verification;
 
 static bool read_allowed(Verification *run, GError **error) {
@@ -38,7 +47,8 @@ static bool read_allowed(Verification *run, GError **error) {
 }
 
 // A note says what could not be checked, so that silence is never taken for a pass.
-static void note(Verification *run, const char *path, const char *message) {
+static void note(void *data, const char *path, const char *message) {
+    const Verification *run = data;
     json_array_append_new(run->notes, json_pack("{so so}", "artifact", json_text(path), "message",
                                                 json_text(message)));
     if (run->json)
@@ -49,6 +59,10 @@ static void note(Verification *run, const char *path, const char *message) {
 
 static void note_unchecked(Verification *run, const char *path, const Program *program,
                            Locator *locator) {
+    if (program->validator) {
+        g_autofree char *message = g_strconcat("judged by ", program->validator, NULL);
+        note(run, path, message);
+    }
     if (program->unvalidated) {
         g_autofree char *message =
             g_strconcat("could not validate it: ", program->unvalidated, NULL);
@@ -102,57 +116,94 @@ static void record(Verification *run, const char *path, const GPtrArray *finding
     json_array_extend(run->findings, objects);
 }
 
-static bool verify(Verification *run, const char *path, GError **error) {
-    g_autoptr(Program) program = artifact_read_file(path, error);
-    if (!program)
-        return false;
-    g_autoptr(Locator) locator = source_roots_locator(run->roots, path);
+static void fail(Verification *run, const char *path, const GError *error) {
+    fflush(stdout);
+    const ExitCode code = command_fail(error);
+    run->failure = MAX(run->failure, code);
+    json_array_append_new(run->unreadable, json_text(path));
+}
+
+static void judge_for_device(Verification *run, const char *title, const Program *program,
+                             GPtrArray *findings) {
+    Device device;
+    g_autoptr(GError) error = NULL;
+    if (program->invalid)
+        note(run, title, "it is not valid, so the device did not judge it");
+    else if (program->kernels->len == 0)
+        note(run, title, "it has no kernel for the device to judge");
+    else if (device_for_program(run->config, run->device, program, &device, &error))
+        interface_judge(program->kernels, &device, title, findings);
+    else
+        fail(run, title, error);
+}
+
+static void on_program(void *data, const Part *part, const char *title, const Program *program,
+                       const GError *error) {
+    Verification *run = data;
+    if (!program) {
+        fail(run, title, error);
+        return;
+    }
+    g_autoptr(Locator) locator = source_roots_locator(run->roots, part->path);
     g_autoptr(GPtrArray) findings = findings_new();
     rules_run(&(RuleInput){.program = program,
                            .locator = locator,
-                           .path = path,
+                           .path = title,
                            .debug = run->no_debug ? DEBUG_UNWANTED : DEBUG_WANTED,
                            .unoptimized = run->unoptimized},
               findings);
-    record(run, path, findings);
-    note_unchecked(run, path, program, locator);
-    return true;
+    if (run->device)
+        judge_for_device(run, title, program, findings);
+    record(run, title, findings);
+    note_unchecked(run, title, program, locator);
+    run->checked++;
 }
 
 // An unreadable artifact does not stop the others.
 static ExitCode verify_all(Verification *run, char *const *paths, int count) {
     g_autoptr(json_t) findings = run->findings = json_array();
     g_autoptr(json_t) notes = run->notes = json_array();
-    g_autoptr(json_t) unreadable = json_array();
-    ExitCode failure = EXIT_PASSED;
+    g_autoptr(json_t) unreadable = run->unreadable = json_array();
+    const ProgramWalk walk = {run->target, {.uses_installed_tools = true}, on_program, note, run};
     for (int i = 0; i < count; i++) {
         g_autoptr(GError) error = NULL;
-        if (verify(run, paths[i], &error))
-            continue;
-        fflush(stdout);
-        failure = command_fail(error);
-        json_array_append_new(unreadable, json_text(paths[i]));
+        g_autoptr(GPtrArray) parts = programs_pick(&walk, paths[i], &error);
+        if (parts)
+            programs_walk(&walk, parts);
+        else
+            fail(run, paths[i], error);
     }
     const size_t found = json_array_size(findings);
-    const size_t checked = (size_t)count - json_array_size(unreadable);
     if (run->json) {
         g_autoptr(json_t) object = json_pack("{si sO sO sO}", "format", RESULT_FORMAT, "findings",
                                              findings, "notes", notes, "unreadable", unreadable);
         json_dumpf(object, stdout, JSON_INDENT(2));
         putchar('\n');
-    } else if (checked > 0) {
-        printf("%zu finding%s in %zu artifact%s\n", found, found == 1 ? "" : "s", checked,
-               checked == 1 ? "" : "s");
+    } else if (run->checked > 0) {
+        printf("%zu finding%s in %zu artifact%s\n", found, found == 1 ? "" : "s", run->checked,
+               run->checked == 1 ? "" : "s");
     }
-    if (failure != EXIT_PASSED)
-        return failure;
+    if (run->failure != EXIT_PASSED)
+        return run->failure;
     return found > 0 ? EXIT_FAILED : EXIT_PASSED;
+}
+
+// A slip in its name is told once, before any artifact is read.
+static bool find_device(Verification *run, GError **error) {
+    Device device;
+    device_init(&device, 1);
+    return !run->device ||
+           ((run->config = pick_config(error)) &&
+            config_apply_device_or_profile(run->config, run->device, &device, error));
 }
 
 ExitCode command_verify(int argc, char **argv) {
     Verification run = {0};
     const GOptionEntry entries[] = {
         SOURCE_ROOT_OPTION(&run.roots),
+        TARGET_OPTION(&run.target),
+        {"device", 0, 0, G_OPTION_ARG_FILENAME, &run.device,
+         "Also what this device, or this Vulkan profile, would refuse", "NAME"},
         {"unoptimized", 0, 0, G_OPTION_ARG_NONE, &run.unoptimized,
          "It was not optimised, so every load, store, call and condition needs a line", NULL},
         {"no-debug", 0, 0, G_OPTION_ARG_NONE, &run.no_debug,
@@ -163,14 +214,18 @@ ExitCode command_verify(int argc, char **argv) {
         G_OPTION_ENTRY_NULL};
     g_autoptr(GOptionContext) context = command_options(
         "verify", "ARTIFACT...",
-        "Checks the debug info of any compiler's SPIR-V, LLVM IR, ELF or PTX against its sources,\n"
-        "with no suite. Exits 1 on any finding, and 2 if an artifact cannot be read.",
+        "Checks the debug info of any compiler's output against its sources, with no suite.\n"
+        "Exits 1 on any finding, and 2 if an artifact cannot be read.",
         entries);
     g_autoptr(GError) error = NULL;
     const bool ready = command_parse(context, &argc, &argv, 1, G_MAXINT, &error) &&
-                       source_roots_check(run.roots, &error) && read_allowed(&run, &error);
+                       source_roots_check(run.roots, &error) && read_allowed(&run, &error) &&
+                       find_device(&run, &error);
     const ExitCode code = ready ? verify_all(&run, argv + 1, argc - 1) : command_fail(error);
     g_strfreev(run.roots);
     g_strfreev(run.allow);
+    g_free(run.target);
+    g_free(run.device);
+    g_clear_pointer(&run.config, config_free);
     return code;
 }

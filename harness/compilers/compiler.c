@@ -1,6 +1,7 @@
 #include "compilers/compiler.h"
 
 #include "compilers/external/external.h"
+#include "compilers/last_step.h"
 #include "compilers/llvm/llvm.h"
 #include "compilers/spirv/spirv.h"
 
@@ -23,7 +24,14 @@ const Compiler *compiler_builtin(const char *name) {
     return NULL;
 }
 
+static bool takes_last_step(const Compiler *compiler, const Target *target) {
+    return target->last_step && !compiler->output->is_source &&
+           compiler_reaches(compiler, target->last_step->from);
+}
+
 bool compiler_reaches(const Compiler *compiler, const Target *target) {
+    if (takes_last_step(compiler, target))
+        return true;
     const Format *output = compiler->output;
     return output == target->format || output->needs_back_end || output->is_source;
 }
@@ -45,12 +53,25 @@ static bool validate(Compilation *compilation, const Format *format, GBytes *byt
     return !validator || external_validate(compilation, validator, bytes);
 }
 
+// The compiler itself works for the target before the last step.
+static bool compile_in_steps(Compilation *compilation) {
+    const Settings *settings = compilation->settings;
+    if (!takes_last_step(settings->compiler, settings->target))
+        return settings->compiler->compile(compilation);
+    Settings earlier = *settings;
+    earlier.target = settings->target->last_step->from;
+    compilation->settings = &earlier;
+    const bool is_made = settings->compiler->compile(compilation);
+    compilation->settings = settings;
+    return is_made && last_step_run(compilation);
+}
+
 Compiled *compile(Compilation compilation) {
     const Compiler *compiler = compilation.settings->compiler;
     Compiled *compiled = compilation.compiled = compiled_new();
     compiled->lists_includes = compiler->lists_includes;
     compilation.wants_module = validator_of(compilation.settings, &llvm_format) != NULL;
-    if (!compiler->compile(&compilation) ||
+    if (!compile_in_steps(&compilation) ||
         (compiled->module && !validate(&compilation, &llvm_format, compiled->module)) ||
         (compiled->artifact.bytes &&
          !validate(&compilation, compiled->artifact.format, compiled->artifact.bytes)))

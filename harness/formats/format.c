@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "bridge/reading.h"
 
-const Format *const formats[] = {&spirv_format, &llvm_format, &elf_format,
-                                 &ptx_format,   &text_format, NULL};
+const Format *const formats[] = {&spirv_format,    &llvm_format, &elf_format, &ptx_format,
+                                 &assembly_format, &text_format, NULL};
 
 enum { MAGIC_BYTES = 4 };
 
@@ -102,7 +102,9 @@ const Format *format_detect(GBytes *bytes, GError **error) {
         return format;
     const bool is_utf16 =
         size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0);
-    g_autofree char *text = text_decode(data, size, "the artifact", is_utf16 ? error : NULL);
+    // Each reader of text judges a NUL for itself: clang writes some in assembly's comments.
+    g_autofree char *text = text_decode(data, is_utf16 ? size : strnlen(data, size), "the artifact",
+                                        is_utf16 ? error : NULL);
     format = text ? detect_text(text) : NULL;
     if (!format && !is_utf16)
         refuse_unknown(error);

@@ -45,7 +45,7 @@ struct Format {
     bool is_source;        // it is source text, for any target
 };
 
-extern const Format spirv_format, llvm_format, elf_format, ptx_format, text_format;
+extern const Format spirv_format, llvm_format, elf_format, ptx_format, assembly_format, text_format;
 
 // NULL-terminated.
 extern const Format *const formats[];
@@ -60,5 +60,5 @@ const Format *format_detect(GBytes *bytes, GError **error);
 // reads but does not validate is a Program whose `invalid` is set.
 Program *artifact_read(const Artifact *artifact, GError **error);
 
-// Reads a file of any format, within the limit for an artifact.
+// Reads a file that is one program of any format, within the limit for an artifact.
 Program *artifact_read_file(const char *path, GError **error);

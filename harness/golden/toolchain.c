@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "compilers/compiler.h"
+#include "compilers/last_step.h"
 
 static const char format_key[] = "format";
 
@@ -14,11 +15,26 @@ static bool is_used(const Compiler *compiler, const GPtrArray *cases) {
     return false;
 }
 
+static void measure_last_steps(json_t *toolchain, const GPtrArray *cases) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < cases->len; i++) {
+        const LastStep *step = ((const Case *)cases->pdata[i])->axes.target->last_step;
+        if (!step || !g_hash_table_add(seen, (void *)step))
+            continue;
+        for (const char *const *program = step->programs; *program; program++) {
+            g_autofree char *version = last_step_version(*program);
+            if (version)
+                json_object_set_new(toolchain, *program, json_text(version));
+        }
+    }
+}
+
 bool toolchain_measure(json_t *toolchain, const Config *config, const GPtrArray *cases,
                        GError **error) {
     for (const LinkedTool *tool = linked_tools; tool->name; tool++)
         if (tool->is_recorded)
             json_object_set_new(toolchain, tool->name, json_text(tool->version()));
+    measure_last_steps(toolchain, cases);
     bool measured = true;
     for (guint i = 0; i < config->compilers->len; i++) {
         const Compiler *compiler = &((const ExternalCompiler *)config->compilers->pdata[i])->row;

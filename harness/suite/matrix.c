@@ -16,7 +16,8 @@ static bool reaches(const Case *test, const Target *target) {
     const Target *stated = test->fixture->module_target;
     if (!test->compiler) // check_reach reports it
         return target->is_host;
-    return compiler_reaches(test->compiler, target) &&
+    // One with a last step needs tools that may be missing, so it is only had by asking.
+    return !target->last_step && compiler_reaches(test->compiler, target) &&
            !(test->compiler->keeps_triple && stated && stated != target);
 }
 

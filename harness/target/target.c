@@ -3,7 +3,8 @@
 #include "base/text.h"
 #include "bridge/processors.h"
 
-const Target *const targets[] = {&spirv_target, &amdgpu_target, &nvptx_target, &cpu_target, NULL};
+const Target *const targets[] = {&spirv_target, &amdgpu_target, &nvptx_target,
+                                 &cpu_target,   &sass_target,   NULL};
 
 const Target *target_host(void) {
     return &cpu_target;

@@ -33,6 +33,17 @@ typedef struct Backend {
     void (*initialise)(void); // registers the back end with LLVM; may be called again
 } Backend;
 
+// How another target's artifact becomes this one's, through programs that karat does not link.
+typedef struct LastStep {
+    const struct Target *from;
+    const char *const *programs; // all that making and reading it needs, NULL-terminated
+    const char *source;          // where to get them
+    const char *file_name;       // of what the command writes
+    // Adds the words of the command to a strings_new array.
+    void (*command)(GPtrArray *words, const char *arch, uint32_t opt, DebugLevel debug,
+                    const char *input);
+} LastStep;
+
 typedef struct Target {
     const char *name;
     const char *default_arch;
@@ -51,6 +62,7 @@ typedef struct Target {
     uint32_t (*planes)(const char *arch);
     void (*register_types)(Device *device, const char *arch);
     Backend (*backend)(const char *arch, uint32_t plane);
+    const LastStep *last_step; // or NULL
 } Target;
 
 // The arch of a back end that is given no processor. No list of `arches` has it.
@@ -75,7 +87,7 @@ bool target_fits(const Target *target, const char *arch, const char *triple, con
 Backend target_backend(const Target *target, const char *arch, uint32_t plane);
 
 // For the targets' own files.
-extern const Target spirv_target, amdgpu_target, nvptx_target, cpu_target;
+extern const Target spirv_target, amdgpu_target, nvptx_target, sass_target, cpu_target;
 
 enum {
     PLANES_UP_TO_128 = 255,

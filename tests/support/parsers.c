@@ -1,7 +1,8 @@
 #include "tests/support/parsers.h"
 
 #include "check/rules.h"
-#include "formats/format.h"
+#include "formats/containers/container.h"
+#include "formats/sass/sass.h"
 #include "golden/lines_text.h"
 #include "suite/fixture.h"
 
@@ -16,11 +17,9 @@ static void feed_directives(const uint8_t *bytes, size_t size) {
         case_settings(fixture->cases->pdata[0]);
 }
 
-static void feed_artifact(const Format *format, const uint8_t *bytes, size_t size) {
-    g_autoptr(GBytes) copy = g_bytes_new(bytes, size);
-    // The validator is not ours.
-    g_autoptr(Program) program =
-        artifact_read(&(Artifact){.format = format, .bytes = copy, .skip_validation = true}, NULL);
+// Takes the program, which may be NULL.
+static void use_program(Program *taken) {
+    g_autoptr(Program) program = taken;
     if (!program)
         return;
     g_autoptr(Locator) locator = locator_new((const char *[]){nowhere, NULL}, NULL);
@@ -30,6 +29,40 @@ static void feed_artifact(const Format *format, const uint8_t *bytes, size_t siz
         findings);
     g_free(program_code(program));
     g_free(lines_text(program, locator, findings));
+}
+
+static void feed_artifact(const Format *format, const uint8_t *bytes, size_t size) {
+    g_autoptr(GBytes) copy = g_bytes_new(bytes, size);
+    // The validator is not ours.
+    use_program(
+        artifact_read(&(Artifact){.format = format, .bytes = copy, .skip_validation = true}, NULL));
+}
+
+// What the parts hold is for the other parsers.
+static void feed_containers(const uint8_t *bytes, size_t size) {
+    g_autoptr(GBytes) copy = g_bytes_new(bytes, size);
+    g_autoptr(GPtrArray) parts = parts_of_bytes(copy, "k", NULL);
+    for (guint i = 0; parts && i < parts->len; i++) {
+        g_autoptr(GBytes) unpacked = part_unpack(parts->pdata[i], NULL);
+        g_free(part_title(parts->pdata[i]));
+    }
+}
+
+Program *parser_read_cubin(const uint8_t *bytes, size_t size, GError **error) {
+    static const char mark[] = "\n== listing ==\n";
+    const uint8_t *end = size > 0 ? memmem(bytes, size, mark, strlen(mark)) : NULL;
+    if (!end || end == bytes)
+        return NULL;
+    g_autoptr(GBytes) copy = g_bytes_new(bytes, (size_t)(end - bytes));
+    g_autofree char *listing = g_strndup((const char *)end, size - (size_t)(end - bytes));
+    g_autoptr(Object) object = object_open(copy, error);
+    return object && object->header.e_machine == EM_CUDA
+               ? cubin_read_listing(&(Artifact){.bytes = copy}, object, listing, error)
+               : NULL;
+}
+
+static void feed_sass(const uint8_t *bytes, size_t size) {
+    use_program(parser_read_cubin(bytes, size, NULL));
 }
 
 static void feed_spirv(const uint8_t *bytes, size_t size) {
@@ -72,5 +105,7 @@ const Parser parsers[PARSER_TOTAL] = {
     {"generated", feed_generated},
     {"source", feed_source},
     {"elf", feed_elf},
+    {"sass", feed_sass},
+    {"containers", feed_containers},
     {"llvm", feed_llvm},
 };

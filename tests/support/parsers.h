@@ -2,14 +2,16 @@
 // feeds them, and the unit tests replay what it found.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "model/program.h"
 
 typedef struct Parser {
     const char *name;
     void (*feed)(const uint8_t *bytes, size_t size);
 } Parser;
 
-enum { PARSER_TOTAL = 7 };
+enum { PARSER_TOTAL = 9 };
 
 extern const Parser parsers[PARSER_TOTAL];
+
+// Reads a cubin that a line "== listing ==" and nvdisasm's text follow, so that no tool is needed.
+Program *parser_read_cubin(const uint8_t *bytes, size_t size, GError **error);

@@ -1,7 +1,6 @@
 // The types that variables and functions have. Those that nothing has are not read.
 #include "formats/dwarf/reader.h"
 #include "formats/symbols.h"
-#include "formats/symbols.h"
 
 enum { BITS_PER_BYTE = 8, MAX_VARIANT_DEPTH = 2 };
 

@@ -10,7 +10,7 @@ typedef struct Jump {
     Location target;
 } Jump;
 
-static void append_squeezed(GString *out, const char *text) {
+void elf_append_squeezed(GString *out, const char *text) {
     bool is_spaced = false;
     for (; *text; text++) {
         if (g_ascii_isspace(*text)) {
@@ -48,7 +48,7 @@ static bool decode_next(Decoding *decoding, const Section *section) {
     const bool is_decoded = size > 0 && size <= left;
     g_string_truncate(decoding->text, 0);
     if (is_decoded) {
-        append_squeezed(decoding->text, text);
+        elf_append_squeezed(decoding->text, text);
     } else {
         size = MIN(reader->machine->unit, left);
         for (size_t i = 0; i < size; i++)
@@ -125,16 +125,16 @@ static void name_labels(const ElfReader *reader, const Function *function, const
 }
 
 // Two private functions of a linked file can have one name.
-static Symbol *new_owner(const ElfReader *reader, const char *name) {
+Symbol *elf_add_function(const ElfReader *reader, const char *name, const char *shown) {
     Symbol *owner = symbols_get(reader->symbols, name);
     if (owner->function) {
         g_autofree char *key = g_strdup_printf("%s\n%u", name, g_hash_table_size(reader->symbols));
         owner = symbols_get(reader->symbols, key);
     }
     g_autoptr(GString) heading = g_string_new(NULL);
-    elf_append_name(heading, name);
+    elf_append_name(heading, shown);
     owner->function =
-        program_add_function(reader->program, symbol_source_name(reader->program, name));
+        program_add_function(reader->program, symbol_source_name(reader->program, shown));
     owner->function->heading = program_printf(reader->program, "%s:", heading->str);
     return owner;
 }
@@ -144,7 +144,7 @@ static void read_function(ElfReader *reader, const Section *section, const char 
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GArray) jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
     Decoding decoding = {.reader = reader,
-                         .owner = new_owner(reader, name),
+                         .owner = elf_add_function(reader, name, name),
                          .function_start = start,
                          .function_end = end,
                          .end = start,

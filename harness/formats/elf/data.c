@@ -125,11 +125,13 @@ static void read_dynamic(const ElfReader *reader, const Section *section) {
     }
 }
 
-bool elf_read_data(ElfReader *reader, GError **error) {
+bool elf_read_data(ElfReader *reader, bool (*is_read_elsewhere)(const Section *section),
+                   GError **error) {
     for (guint i = 0; i < reader->object->sections->len; i++) {
         const Section *section = object_section(reader->object, i);
         const bool is_code = section_is_code(section) && (section->header.sh_flags & SHF_ALLOC);
-        if (!section_is_shown(section) || is_code)
+        if (!section_is_shown(section) || is_code ||
+            (is_read_elsewhere && is_read_elsewhere(section)))
             continue;
         if (section->header.sh_type == SHT_DYNAMIC)
             read_dynamic(reader, section);

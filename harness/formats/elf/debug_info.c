@@ -24,7 +24,7 @@ static const char *name_register(void *data, G_GNUC_UNUSED const Function *funct
     return NULL;
 }
 
-static const char *name_address(void *data, uint64_t address) {
+const char *elf_name_address(void *data, uint64_t address) {
     const ElfReader *reader = data;
     g_autoptr(GString) name = g_string_new(NULL);
     if (!object_section_at(reader->object, address))
@@ -47,7 +47,7 @@ void elf_read_debug_info(ElfReader *reader, const Artifact *artifact) {
             .verify = !artifact->skip_validation,
             .skip_variables = artifact->skip_variables,
             .name_register = name_register,
-            .name_address = name_address,
+            .name_address = elf_name_address,
             .data = reader,
         });
     // Nothing marks a spill, but it is the only stack access that a compiler leaves with no line.

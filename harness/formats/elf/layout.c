@@ -7,17 +7,11 @@
 
 // docs/goldens.md says why each of these is left out.
 static const char *const ignored_sections[] = {
-    ".comment",       ".eh_frame",
-    ".eh_frame_hdr",  ".sframe",
-    ".llvm_addrsig",  ".gnu_debug*",
-    ".gdb_index",     ".note.gnu.build-id",
-    ".hash",          ".gnu.hash",
-    ".gnu.version*",  ".got",
-    ".got.plt",       ".plt*",
-    ".iplt",          ".relro_padding",
-    ".relr.dyn",      ".note.nv.tkinfo",
-    ".note.nv.cuver", ".nv.merc.*",
-    ".nv.capmerc.*",  ".GCC.command.line",
+    ".comment",       ".eh_frame",     ".eh_frame_hdr",      ".sframe",        ".llvm_addrsig",
+    ".gnu_debug*",    ".gdb_index",    ".note.gnu.build-id", ".hash",          ".gnu.hash",
+    ".gnu.version*",  ".got",          ".got.plt",           ".plt*",          ".iplt",
+    ".relro_padding", ".relr.dyn",     ".note.nv.tkinfo",    ".note.nv.cuver", ".note.nv.cuinfo",
+    ".nv.merc.*",     ".nv.capmerc.*", ".GCC.command.line",
 };
 
 bool section_is_shown(const Section *section) {

@@ -2,12 +2,18 @@
 #include "bridge/object.h"
 #include "formats/elf/reader.h"
 
-// A section's name can end in a symbol's.
+// A section's name can end in a symbol's, and ptxas joins two symbols' with "$".
 void elf_append_name(GString *out, const char *name) {
     g_autofree char *escaped = g_strescape(name, NULL);
-    const char *mangled = escaped[0] == '.' ? strstr(escaped, "._Z") : NULL;
-    const char *symbol = mangled ? mangled + 1 : escaped;
-    symbol_append(g_string_append_len(out, escaped, symbol - escaped), symbol, strlen(symbol));
+    const char *start = escaped;
+    for (const char *at = escaped; (at = strpbrk(at, ".$")); at++) {
+        if (*at == '$' || (escaped[0] == '.' && g_str_has_prefix(at, "._Z"))) {
+            symbol_append(out, start, (size_t)(at - start));
+            g_string_append_c(out, *at);
+            start = at + 1;
+        }
+    }
+    symbol_append(out, start, strlen(start));
 }
 
 char *elf_relocation_name(const Object *object, const Relocation *relocation) {

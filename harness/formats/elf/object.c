@@ -146,8 +146,8 @@ static int compare_symbols(const void *left_data, const void *right_data) {
 static bool is_nameable(const ElfSymbol *symbol) {
     // AArch64 marks code and data with "$x" and "$d". Labels in code come and go with debug info.
     if (!symbol->section || !(symbol->section->header.sh_flags & SHF_ALLOC) || !symbol->name ||
-        !*symbol->name || symbol->name[0] == '$' || symbol->type == STT_SECTION ||
-        symbol->type == STT_TLS)
+        !*symbol->name || (symbol->name[0] == '$' && symbol->type == STT_NOTYPE) ||
+        symbol->type == STT_SECTION || symbol->type == STT_TLS)
         return false;
     return !section_is_code(symbol->section) || symbol->type != STT_NOTYPE || symbol->is_exported;
 }
@@ -205,9 +205,11 @@ static GArray *raw_relocations(const Section *table) {
 
 static bool read_relocation_table(Object *object, const Section *table, GError **error) {
     const Section *changed = object_section(object, table->header.sh_info);
-    // What a linker keeps of the relocations that it has applied is not loaded.
-    if (object->is_linked ? !(table->header.sh_flags & SHF_ALLOC)
-                          : changed && section_is_debug(changed))
+    // What a linker keeps of the relocations that it has applied is not loaded. LLVM applies those
+    // of debug info itself, but not in a cubin.
+    if (object->is_linked
+            ? !(table->header.sh_flags & SHF_ALLOC)
+            : changed && section_is_debug(changed) && object->header.e_machine != EM_CUDA)
         return true;
     g_autoptr(GArray) all = changed ? raw_relocations(table) : NULL;
     if (!all)
@@ -220,6 +222,7 @@ static bool read_relocation_table(Object *object, const Section *table, GError *
             .type = (uint32_t)ELF64_R_TYPE(raw.r_info),
             .symbol.name = "",
             .addend = raw.r_addend,
+            .has_addend = table->header.sh_type != SHT_REL,
         };
         if (!object->is_linked && raw.r_offset > changed->header.sh_size)
             return error_set(error, ERROR_INPUT,

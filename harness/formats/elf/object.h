@@ -34,6 +34,7 @@ typedef struct Relocation {
     uint32_t type;
     ElfSymbol symbol;
     int64_t addend;
+    bool has_addend; // else the bytes that it changes hold that
 } Relocation;
 
 typedef struct Object {
@@ -45,7 +46,7 @@ typedef struct Object {
     GPtrArray *loaded;   // the Sections that take memory, by location
     GArray *symbols;     // of ElfSymbol: the named and defined ones, by location
     GArray *all_symbols; // of ElfSymbol, as the table has them
-    GArray *relocations; // of Relocation: all but those of debug info, by location
+    GArray *relocations; // of Relocation: all but those that LLVM applies, by location
 } Object;
 
 // Borrows `bytes`.

@@ -1,18 +1,39 @@
 #include "formats/elf/reader.h"
 
 #include "bridge/object.h"
-#include "formats/format.h"
+#include "formats/sass/sass.h"
 
 static const Machine *const machines[] = {&amdgpu_machine, &x86_machine, &aarch64_machine};
+
+ElfReader elf_reader_new(const Object *object, const Machine *machine, Program *program) {
+    program->has_offsets = true;
+    return (ElfReader){
+        .object = object,
+        .machine = machine,
+        .program = program,
+        .symbols = symbols_new(),
+        .stubs = g_hash_table_new(NULL, NULL),
+        .sites = g_array_new(FALSE, FALSE, sizeof(DwarfSite)),
+        .frame_users = g_array_new(FALSE, FALSE, sizeof(DwarfSite)),
+        .kernels = json_array(),
+    };
+}
+
+void elf_reader_clear(ElfReader *reader) {
+    g_hash_table_unref(reader->symbols);
+    g_hash_table_unref(reader->stubs);
+    g_array_unref(reader->sites);
+    g_array_unref(reader->frame_users);
+    json_decref(reader->kernels);
+}
 
 static const Machine *find_machine(const Object *object, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(machines); i++)
         if (machines[i]->number == object->header.e_machine)
             return machines[i];
     error_set(error, ERROR_INPUT,
-              "the ELF file is for machine %u; karat reads AMDGPU, x86-64 and AArch64%s",
-              object->header.e_machine,
-              object->header.e_machine == EM_CUDA ? "; for NVIDIA, give it the PTX" : "");
+              "the ELF file is for machine %u; karat reads AMDGPU, CUDA, x86-64 and AArch64",
+              object->header.e_machine);
     return NULL;
 }
 
@@ -76,18 +97,11 @@ static void read_cpu_kernels(ElfReader *reader) {
 static Program *read_object(const Artifact *artifact, const Object *object, const Machine *machine,
                             int64_t *plane, GError **error) {
     g_autoptr(Program) program = program_new(machine->description);
-    g_autoptr(GHashTable) symbols = symbols_new();
-    g_autoptr(GHashTable) stubs = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(DwarfSite));
-    g_autoptr(GArray) frame_users = g_array_new(FALSE, FALSE, sizeof(DwarfSite));
-    g_autoptr(json_t) kernels = json_array();
-    ElfReader reader = {object, machine, NULL,        program, symbols,
-                        stubs,  sites,   frame_users, kernels};
-    program->has_offsets = true;
+    g_auto(ElfReader) reader = elf_reader_new(object, machine, program);
     if (!read_processor(&reader, error))
         return NULL;
     elf_read_layout(&reader);
-    if (!elf_read_data(&reader, error))
+    if (!elf_read_data(&reader, NULL, error))
         return NULL;
     if (amdgpu_plane(&reader) != UNKNOWN)
         *plane = amdgpu_plane(&reader);
@@ -99,12 +113,14 @@ static Program *read_object(const Artifact *artifact, const Object *object, cons
         amdgpu_read_kernels(&reader);
     else
         read_cpu_kernels(&reader);
-    symbols_hide_wrappers(symbols, program);
+    symbols_hide_wrappers(reader.symbols, program);
     return g_steal_pointer(&program);
 }
 
 static Program *elf_read(const Artifact *artifact, GError **error) {
     g_autoptr(Object) object = object_open(artifact->bytes, error);
+    if (object && object->header.e_machine == EM_CUDA)
+        return cubin_read(artifact, object, error);
     const Machine *machine = object ? find_machine(object, error) : NULL;
     int64_t plane = artifact->plane != 0 ? (int64_t)artifact->plane : UNKNOWN;
     Program *program = machine ? read_object(artifact, object, machine, &plane, error) : NULL;

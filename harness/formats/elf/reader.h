@@ -23,6 +23,11 @@ typedef struct ElfReader {
     json_t *kernels;     // "amdhsa.kernels" of the notes that have been read
 } ElfReader;
 
+// Borrows its arguments.
+ElfReader elf_reader_new(const Object *object, const Machine *machine, Program *program);
+void elf_reader_clear(ElfReader *reader);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ElfReader, elf_reader_clear)
+
 enum {
     TRACKED_REGISTERS = 128,
     LABEL_MARK = 1, // stands in a text for a label, until the function's labels are numbered
@@ -93,12 +98,17 @@ extern const Machine aarch64_machine;
 
 // Adds the functions and their sites.
 void elf_read_code(ElfReader *reader);
+// Adds the function of a symbol, under the name `shown`.
+Symbol *elf_add_function(const ElfReader *reader, const char *name, const char *shown);
+// Appends a text with one space for each run of them, and none at its ends.
+void elf_append_squeezed(GString *out, const char *text);
 // Whether a golden has it: not debug info, a table that names stand for, or a linker's own.
 bool section_is_shown(const Section *section);
 // The header, sections and symbols; the contents of each section that is not code; and one stretch
 // or the notes of such a section. The program's data goes in its preamble, the rest in its layout.
 void elf_read_layout(ElfReader *reader);
-bool elf_read_data(ElfReader *reader, GError **error);
+bool elf_read_data(ElfReader *reader, bool (*is_read_elsewhere)(const Section *section),
+                   GError **error);
 void elf_read_piece(const ElfReader *reader, const Section *section, Location start, Location end);
 bool elf_read_notes(ElfReader *reader, const Section *section, GError **error);
 // Appends bytes as words in hex, each after a space.
@@ -112,6 +122,8 @@ Symbol *elf_append_location(const ElfReader *reader, Location location, const ch
                             GString *out);
 Symbol *elf_append_relocation(const ElfReader *reader, const Relocation *relocation, int64_t bias,
                               const char *suffix, GString *out);
+// DwarfInput.name_address, for an ElfReader.
+const char *elf_name_address(void *data, uint64_t address);
 // Gives the instructions their frames, and reads the rest of the DWARF.
 void elf_read_debug_info(ElfReader *reader, const Artifact *artifact);
 

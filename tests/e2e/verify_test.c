@@ -1,0 +1,40 @@
+// What `karat verify` says beyond the rules: who judged, and what a device refuses.
+#include "tests/e2e/samples.h"
+
+static void build_shader(int units) {
+    put("k.comp", format("#version 450\nlayout(local_size_x = %d) in;\nvoid main() {\n}\n", units));
+    assert_exit(0, sh("glslangValidator -V -g k.comp -o k.spv"));
+}
+
+TEST(verify_gives_a_devices_refusals) {
+    build_shader(128);
+    karat(0, "verify --device vulkan-minimum k.spv");
+    build_shader(256);
+    karat(0, "verify k.spv");
+    assert_has(karat(1, "verify --device vulkan-minimum k.spv"), "[device]");
+    put("karat.yaml", "devices:\n  wide: {from: vulkan-minimum, max_units_per_cube: 256, "
+                      "max_cube_dim: [256, 1, 1]}\n");
+    karat(0, "verify --device wide k.spv");
+    const char *slip = karat(2, "verify --device webgup k.spv k.spv");
+    ck_assert_uint_eq(count_of(slip, "'webgpu'"), 1);
+}
+
+TEST(verify_names_the_validator_that_it_took_from_the_path) {
+    need_program("ptxas");
+    copy_in("tests/data/faults/ptx-inline-chain", "k");
+    assert_has(karat(0, "verify k/reference.ptx"), "note: judged by ptxas ");
+    assert_lacks(assert_exit(0, sh("PATH= %s verify k/reference.ptx", karat_path())).all, "judged");
+}
+
+static const char *const stacks[][2] = {
+    {"float t[4]; t[n] = 1; p[0] = t[n + 1];", "0"},
+    {"void outside(void); outside();", "1"},
+};
+
+TEST_EACH(a_dynamic_stack_is_within_no_budget, stacks) {
+    put("k.cl", format("//@ targets: amdgpu\n//@ budget: scratch <= 1000000\n"
+                       "kernel void k(global float *p, int n) {\n    %s\n}\n",
+                       stacks[row][0]));
+    const char *report = karat(stacks[row][1][0] - '0', "run --no-golden");
+    ck_assert_int_eq(strstr(report, "[budget]") != NULL, row);
+}
