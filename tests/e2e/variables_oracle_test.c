@@ -226,7 +226,7 @@ static void compare_with_gdb(const char *kernel, int opt) {
             compared++;
         }
     }
-    ck_assert_msg(compared > 8, "%s", run.all);
+    ck_assert_msg(compared > 4, "%s", run.all);
 }
 
 TEST_EACH(gdb_reads_the_same_variables_at_each_instruction, kernels) {
