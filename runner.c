@@ -28,6 +28,7 @@ static const Subcommand subcommands[] = {
     {"blame", command_blame, "name the pass that took a line's last instruction"},
     {"device", command_device, "print a device's properties"},
     {"merge", command_merge, "join the results of shards"},
+    {"import-lit", command_import_lit, "add to lit tests the directives that their RUN lines mean"},
     {"init", command_init, "start a suite in this folder"},
     {"doctor", command_doctor, "say which tools and targets are there"},
 };

@@ -3,10 +3,12 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/LoopPass.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ModuleSlotTracker.h>
@@ -121,4 +123,22 @@ void bridge_each_machine_instruction(const MachineCode *code,
                                                     at.isMetaInstruction() || at.isPHI()};
             visit(data, &instruction);
         }
+}
+
+void bridge_each_machine_variable(const MachineCode *code,
+                                  void (*visit)(void *, const char *, unsigned, const char *),
+                                  void *data) {
+    const auto &function = *reinterpret_cast<const MachineFunction *>(code);
+    const auto report = [&](const DILocalVariable *variable, const char *location) {
+        visit(data, variable->getName().str().c_str(), variable->getLine(), location);
+    };
+    for (const MachineFunction::VariableDbgInfo &slot : function.getVariableDbgInfo())
+        if (slot.Var &&
+            !(slot.inStackSlot() && function.getFrameInfo().isDeadObjectIndex(slot.getStackSlot())))
+            report(slot.Var, "from a stack slot");
+    for (const MachineBasicBlock &block : function)
+        for (const MachineInstr &at : block.instrs())
+            if (at.isDebugValueLike())
+                report(at.getDebugVariable(),
+                       at.isUndefDebugValue() ? nullptr : "by a debug instruction");
 }

@@ -61,6 +61,13 @@ void bridge_each_machine_instruction(const struct MachineCode *code,
                                      void (*visit)(void *data, const MachineInstruction *),
                                      void *data);
 
+// Visits each debug value, and each variable that lives in a stack slot. `location` is NULL for a
+// debug value that gives none.
+void bridge_each_machine_variable(const struct MachineCode *code,
+                                  void (*visit)(void *data, const char *name, unsigned line,
+                                                const char *location),
+                                  void *data);
+
 #ifdef __cplusplus
 }
 #endif

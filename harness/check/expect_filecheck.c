@@ -17,11 +17,15 @@ static Process *run_filecheck(const Build *build, const FileCheck *filecheck, co
         return NULL;
     g_autofree char *list = strings_join(filecheck->prefixes, ",");
     g_autofree char *prefixes = g_strconcat("--check-prefixes=", list, NULL);
-    const char *const program = KARAT_LLVM_BINDIR "/FileCheck";
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    const char *const fixed[] = {(KARAT_LLVM_BINDIR "/FileCheck"), "checks", input, prefixes,
+                                 "--dump-input=never"};
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
+        g_ptr_array_add(arguments, (char *)fixed[i]);
+    g_ptr_array_extend(arguments, (GPtrArray *)filecheck->options, NULL, NULL);
     return process_run(
         &(Command){
-            .arguments =
-                (const char *[]){program, "checks", input, prefixes, "--dump-input=never", NULL},
+            .arguments = strings_vector(arguments),
             .environment = (const char *[]){"FILECHECK_OPTS=", NULL},
             .folder = folder,
             .timeout_seconds = build->settings.timeout_seconds,

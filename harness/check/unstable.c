@@ -16,9 +16,11 @@ static GBytes *compile_again(const Case *test, const Build *build, char **words,
         return NULL;
     g_autofree char *shown = g_build_filename(scratch->path, "shown", NULL);
     g_autofree char *id = g_strconcat(build_path(build), "@", test->key, NULL);
+    const char *swapped = test->fixture->config->swapped;
     g_autoptr(Process) process = process_run(
         &(Command){
-            .arguments = (const char *[]){self, "show", "--kind=artifact", id, NULL},
+            .arguments = (const char *[]){self, "show", "--kind=artifact", id,
+                                          swapped ? "--compiler" : NULL, swapped, NULL},
             .environment = (const char *[]){"KARAT_DEBUG=", NULL},
             .folder = build->settings.root,
             .output_file = shown,

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "build/lines.h"
+#include "cli/blame_variable.h"
 #include "cli/each_case.h"
 #include "cli/pick.h"
 #include "run/channels.h"
@@ -15,8 +16,9 @@ enum {
 };
 
 typedef struct Question {
-    char *file; // an include, or NULL
-    char *text; // NULL for every line
+    char *file;     // an include, or NULL
+    char *text;     // NULL for every line
+    char *variable; // in place of a line, or NULL
     const Case *first;
 } Question;
 
@@ -113,11 +115,13 @@ static void append_lines(const Answer *answer, const Question *question, Build *
 
 static Build *print_case(void *data, const Case *test, GString *out) {
     const Question *question = data;
+    g_string_append_printf(out, "%s==> %s <==\n",
+                           g_str_equal(test->id, question->first->id) ? "" : "\n", test->id);
+    if (question->variable)
+        return blame_variable(case_settings(test), question->variable, out);
     g_autoptr(Blame) blame = blame_new();
     Build *build =
         build_new(case_settings(test), &(BuildOptions){.observer = blame_observer(blame)});
-    g_string_append_printf(out, "%s==> %s <==\n",
-                           g_str_equal(test->id, question->first->id) ? "" : "\n", test->id);
     const char *why = NULL;
     const char *breaker = blame_breaker(blame, &why);
     if (breaker && (!build->program || build->program->invalid))
@@ -140,10 +144,23 @@ static GPtrArray *cases_with_lines(const GPtrArray *cases) {
     return kept;
 }
 
+// Those at `debug: full`. If there are none, the others are raised to it.
+static GPtrArray *cases_with_variables(const GPtrArray *cases) {
+    GPtrArray *kept = g_ptr_array_new();
+    for (int level = DEBUG_FULL; level >= DEBUG_NONE && kept->len == 0; level--)
+        for (guint i = 0; i < cases->len; i++)
+            if (((const Case *)cases->pdata[i])->axes.debug == (DebugLevel)level)
+                g_ptr_array_add(kept, cases->pdata[i]);
+    return kept;
+}
+
 ExitCode command_blame(int argc, char **argv) {
     g_autofree char *file = NULL;
     g_autofree char *target = NULL;
+    g_autofree char *variable = NULL;
     const GOptionEntry entries[] = {
+        {"variable", 0, 0, G_OPTION_ARG_FILENAME, (void *)&variable,
+         "Name the pass that took this variable's last location", "NAME"},
         {"file", 0, 0, G_OPTION_ARG_FILENAME, (void *)&file, "Look for the line in this include",
          "FILE"},
         {"target", 0, 0, G_OPTION_ARG_FILENAME, (void *)&target, "Only this target", "TARGET"},
@@ -154,14 +171,20 @@ ExitCode command_blame(int argc, char **argv) {
         "Follows the one line with TEXT, or every line, through the passes, and names the pass\n"
         "that took its last instruction. Also names the pass that left a SPIR-V module invalid.",
         entries);
+    pick_add_options(context);
     g_autoptr(GError) error = NULL;
     g_autoptr(Pick) pick = command_parse(context, &argc, &argv, 1, 2, &error)
                                ? pick_cases(argv[1], target, &error)
                                : NULL;
     if (!pick)
         return command_fail(error);
-    g_autoptr(GPtrArray) cases = cases_with_lines(pick->cases);
-    Question question = {file, argv[2], cases->pdata[0]};
+    if (variable && (file || argv[2])) {
+        error_set(&error, ERROR_INPUT, "--variable takes the place of a line's text and --file");
+        return command_fail(error);
+    }
+    g_autoptr(GPtrArray) cases =
+        variable ? cases_with_variables(pick->cases) : cases_with_lines(pick->cases);
+    Question question = {file, argv[2], variable, cases->pdata[0]};
     return print_each_case(
         pick->config, cases,
         &(CasePrinter){print_case, &question, .channels = channels_read(), .repeats = SLOWDOWN});

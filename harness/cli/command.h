@@ -34,5 +34,6 @@ ExitCode command_verify(int argc, char **argv);
 ExitCode command_blame(int argc, char **argv);
 ExitCode command_device(int argc, char **argv);
 ExitCode command_merge(int argc, char **argv);
+ExitCode command_import_lit(int argc, char **argv);
 ExitCode command_init(int argc, char **argv);
 ExitCode command_doctor(int argc, char **argv);

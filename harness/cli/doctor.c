@@ -8,6 +8,7 @@
 #include "compilers/last_step.h"
 #include "compilers/llvm/llvm.h"
 #include "compilers/spirv/spirv.h"
+#include "suite/presets.h"
 
 #define MAJOR G_STRINGIFY(LLVM_VERSION_MAJOR)
 
@@ -125,6 +126,8 @@ static bool check_program(const Config *config, const ExternalCompiler *compiler
     g_autofree char *path = find_program(config, compiler, program);
     if (path)
         print_row("ok", compiler->row.name, "%s", path);
+    else if (compiler->install)
+        print_row("missing", compiler->row.name, "%s is not there: %s", program, compiler->install);
     else if (strchr(program, '/'))
         print_row("missing", compiler->row.name, "%s is not an executable file, seen from %s",
                   program, config->root);
@@ -169,10 +172,18 @@ ExitCode command_doctor(int argc, char **argv) {
     g_autoptr(Config) config = pick_config(&error);
     if (!config)
         return command_fail(error);
+    puts("\nPresets, which only the fixtures that use them need");
+    for (guint i = 0; i < presets()->len; i++)
+        check_compiler(config, presets()->pdata[i]);
     if (config->compilers->len > 0)
         printf("\nCompilers of %s\n", config->path);
     for (guint i = 0; i < config->compilers->len; i++)
         sound = check_compiler(config, config->compilers->pdata[i]) && sound;
+    for (guint i = 0; i < config->validators->len; i++) {
+        const ExternalCompiler *validator = config->validators->pdata[i];
+        fputs(i == 0 ? "\nValidators\n" : "", stdout);
+        sound = check_program(config, validator, validator->validate) && sound;
+    }
     puts(sound ? "\nkarat is ready." : "\nSomething that karat needs is missing or broken.");
     return sound ? EXIT_PASSED : EXIT_MACHINE;
 }

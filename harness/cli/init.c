@@ -2,7 +2,10 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/json.h"
 #include "cli/command.h"
+#include "compilers/compiler.h"
+#include "suite/discovery.h"
 
 static const char opencl_fixture[] =
     "// OpenCL C compiles for AMDGPU, NVPTX and the CPU. The directives are optional.\n"
@@ -35,32 +38,28 @@ static const char glsl_fixture[] =
     "    values[position] = values[position] * 2.0;\n"
     "}\n";
 
-static const char configuration[] =
-    "# A karat suite. Every key is optional.\n"
-    "fixtures: fixtures\n"
-    "golden: golden\n"
-    "\n"
-    "# Directives for every fixture.\n"
-    "# defaults:\n"
-    "#   - \"debug: none lines\"\n"
-    "\n"
-    "# Your own compiler, here for the fixtures that end in .cu.\n"
-    "# compilers:\n"
-    "#   nvcc:\n"
-    "#     command: [nvcc, -ptx, \"-arch={arch}\", \"{debug}\", \"{defines}\", \"{input}\", -o, "
-    "\"{output}\"]\n"
-    "#     output: ptx\n"
-    "#     extensions: [cu]\n"
-    "#     debug: {none: [], lines: [-lineinfo], full: [-G]}\n";
+#define CONFIGURATION                                                                              \
+    "# A karat suite. Every key is optional.\n"                                                    \
+    "fixtures: %s\n"                                                                               \
+    "golden: golden\n"                                                                             \
+    "\n"                                                                                           \
+    "# Files and folders that hold no kernels to test.\n"                                          \
+    "# exclude: [build]\n"                                                                         \
+    "\n"                                                                                           \
+    "# Directives for every fixture.\n"                                                            \
+    "# defaults:\n"                                                                                \
+    "#   - \"debug: none lines\"\n"                                                                \
+    "\n"                                                                                           \
+    "# Your own build of a compiler, here for the fixtures that end in .ll.\n"                     \
+    "# compilers:\n"                                                                               \
+    "#   trunk: {preset: llc, program: \"${LLVM_BIN}/llc\"}\n"
 
-// `karat.yaml` is last, so that a second `init` finishes one that failed.
 static const struct {
     const char *path;
     const char *text;
 } starters[] = {
     {"fixtures/doubles.comp", glsl_fixture},
     {"fixtures/squares.cl", opencl_fixture},
-    {"karat.yaml", configuration},
 };
 
 // A link to nowhere counts: writing through it would make a file somewhere else.
@@ -83,12 +82,44 @@ static bool write_new(const char *path, const char *text, GError **error) {
     return false;
 }
 
+// Says how many kernels of each language the folder has. Returns whether it has any.
+static bool adopt_kernels(const Config *config) {
+    g_autoptr(GPtrArray) files = discovery_list_files(config, NULL);
+    g_autoptr(json_t) counts = json_object();
+    for (guint i = 0; files && i < files->len; i++) {
+        const Language *language = language_of(NULL, files->pdata[i]);
+        const Compiler *compiler = config_compiler_for(config, files->pdata[i], language);
+        if (!compiler)
+            continue;
+        g_autofree char *what = g_strconcat(
+            language->title, compiler->external ? ", through " : NULL, compiler->name, NULL);
+        json_object_set_new(counts, what,
+                            json_integer(json_integer_value(json_object_get(counts, what)) + 1));
+    }
+    for (void *at = json_object_iter(counts); at; at = json_object_iter_next(counts, at))
+        printf("found %lld in %s\n", json_integer_value(json_object_iter_value(at)),
+               json_object_iter_key(at));
+    return json_object_size(counts) > 0;
+}
+
+static bool write_starters(const char *folder, GError **error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(starters); i++) {
+        g_autofree char *path = g_build_filename(folder, starters[i].path, NULL);
+        const bool kept = is_taken(path);
+        if (!kept && !write_new(path, starters[i].text, error))
+            return false;
+        printf("%s %s\n", kept ? "kept " : "wrote", path);
+    }
+    return true;
+}
+
 ExitCode command_init(int argc, char **argv) {
-    g_autoptr(GOptionContext) context = command_options(
-        "init", "[FOLDER]",
-        "Starts a suite in FOLDER, or in this folder: a karat.yaml and two small fixtures.\n"
-        "It overwrites nothing.",
-        NULL);
+    g_autoptr(GOptionContext) context =
+        command_options("init", "[FOLDER]",
+                        "Starts a suite in FOLDER, or in this folder: a karat.yaml for the kernels "
+                        "that are there,\n"
+                        "or with two small fixtures if there are none. It overwrites nothing.",
+                        NULL);
     g_autoptr(GError) error = NULL;
     if (!command_parse(context, &argc, &argv, 0, 1, &error))
         return command_fail(error);
@@ -98,13 +129,15 @@ ExitCode command_init(int argc, char **argv) {
         printf("%s is there already, so nothing was written.\n", suite);
         return EXIT_PASSED;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(starters); i++) {
-        g_autofree char *path = g_build_filename(folder, starters[i].path, NULL);
-        const bool kept = is_taken(path);
-        if (!kept && !write_new(path, starters[i].text, &error))
-            return command_fail(error);
-        printf("%s %s\n", kept ? "kept " : "wrote", path);
-    }
+    g_autofree char *root = g_canonicalize_filename(*folder ? folder : ".", NULL);
+    g_autoptr(Config) config = config_empty(root);
+    const bool adopts = adopt_kernels(config);
+    g_autofree char *text = g_strdup_printf(
+        CONFIGURATION, adopts && g_str_equal(config->fixtures, root) ? "." : "fixtures");
+    // `karat.yaml` is last, so that a second `init` finishes one that failed.
+    if ((!adopts && !write_starters(folder, &error)) || !write_new(suite, text, &error))
+        return command_fail(error);
+    printf("wrote %s\n", suite);
     printf("\nNext%s%s:\n"
            "  karat update   write the goldens; read them, then commit them\n"
            "  karat run      compile again and compare\n",

@@ -2,9 +2,23 @@
 
 #include "base/files.h"
 
+static char *swapped_compiler;
+
+void pick_add_options(GOptionContext *context) {
+    static const GOptionEntry entries[] = {
+        {"compiler", 0, 0, G_OPTION_ARG_FILENAME, (void *)&swapped_compiler,
+         "This compiler for every fixture whose language it takes", "NAME"},
+        {0},
+    };
+    g_option_context_add_main_entries(context, entries, NULL);
+}
+
 Config *pick_config(GError **error) {
     g_autofree char *here = g_get_current_dir();
-    return config_load(here, error);
+    g_autoptr(Config) config = config_load(here, error);
+    return config && (!swapped_compiler || config_swap_compiler(config, swapped_compiler, error))
+               ? g_steal_pointer(&config)
+               : NULL;
 }
 
 bool pick_refuse_broken(const Plan *plan, GError **error) {

@@ -3,7 +3,10 @@
 
 #include "suite/plan.h"
 
-// The suite of the working directory, with the linked tools' versions.
+// Adds `--compiler`, which pick_config applies.
+void pick_add_options(GOptionContext *context);
+
+// The suite of the working directory.
 Config *pick_config(GError **error);
 
 // ERROR_INPUT with the faults of the selected fixtures, if they have any.

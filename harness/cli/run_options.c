@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "base/text.h"
+#include "cli/pick.h"
 #include "cli/report_file.h"
 #include "directive/directive.h"
 #include "run/channels.h"
@@ -114,6 +115,7 @@ bool run_options_parse(RunOptions *options, const RunCommand *command, int argc,
     g_autoptr(GOptionContext) context = command_options(
         command->name, selects ? "[PATH|GLOB|CASE...]" : "", command->summary, NULL);
     add_entries(context, options, command->groups);
+    pick_add_options(context);
     if (!command_parse(context, &argc, &argv, 0, selects ? INT_MAX : 0, error) ||
         (selects && !check_combination(options, error)) || !read_limits(options, error) ||
         !report_files_check(options->reports, error) || !read_part(options, command, error) ||

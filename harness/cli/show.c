@@ -68,6 +68,7 @@ ExitCode command_show(int argc, char **argv) {
         "Compiles the cases and prints an output as its golden would have it, each under a\n"
         "heading if there are several. `artifact` is the compiler's own file.",
         entries);
+    pick_add_options(context);
     g_autoptr(GError) error = NULL;
     Show show = {0};
     if (!command_parse(context, &argc, &argv, 1, 1, &error) ||

@@ -21,7 +21,7 @@ typedef struct Compilation {
 
 typedef struct Compiler {
     const char *name;
-    const Format *output;
+    const Format *output;                      // NULL for that of the case's target
     bool (*compile)(Compilation *compilation); // returns whether it made the artifact
     bool lists_includes;                       // it knows every file that a compile included
     bool keeps_triple; // a module that names a target is compiled for no other, unless asked

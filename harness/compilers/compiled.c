@@ -1,5 +1,6 @@
 #include "compilers/compiled.h"
 
+#include "base/files.h"
 #include "base/text.h"
 
 const char *const stage_names[] = {[STAGE_FRONT_END] = "front end",
@@ -24,6 +25,7 @@ void compiled_free(Compiled *compiled) {
     g_clear_pointer(&compiled->kernels, g_ptr_array_unref);
     g_free(compiled->ir);
     g_free(compiled->assembly);
+    g_clear_pointer(&compiled->side_files, scratch_free);
     g_clear_pointer(&compiled->module, g_bytes_unref);
     for (Stage stage = 0; stage < STAGE_TOTAL; stage++)
         g_string_free(compiled->logs[stage], TRUE);

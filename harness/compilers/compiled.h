@@ -20,6 +20,7 @@ typedef struct Compiled {
     char *ir;          // the text of what an LLVM back end got, if that was asked for; or NULL
     char *assembly;    // what the back end prints, if that was asked for and the artifact is binary
     GBytes *module;    // the same as `ir`, whole and as LLVM prints it, if a validator wants it
+    struct Scratch *side_files; // a folder with files that the artifact names, or NULL
     bool is_unrepeatable; // something that karat cannot see into had a part in it, as a plugin
     bool validated;       // a validator of the suite has accepted the artifact
     // Where only the compiler can describe them, as their IR says more than their code; or NULL.

@@ -33,11 +33,11 @@ bool compiler_reaches(const Compiler *compiler, const Target *target) {
     if (takes_last_step(compiler, target))
         return true;
     const Format *output = compiler->output;
-    return output == target->format || output->needs_back_end || output->is_source;
+    return !output || output == target->format || output->needs_back_end || output->is_source;
 }
 
 bool compiler_has_ir(const Compiler *compiler) {
-    return compiler->output->needs_back_end;
+    return compiler->output && compiler->output->needs_back_end;
 }
 
 static const ExternalCompiler *validator_of(const Settings *settings, const Format *format) {

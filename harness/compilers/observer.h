@@ -19,14 +19,19 @@ typedef struct PassEvent {
     // The pass says that it changed nothing, so nothing need be read. A back end's passes never
     // say.
     bool unchanged;
-    // For a machine pass, `function` as machine code: see pass_event_machine_code. Else NULL.
-    const struct MachineCode *machine;
+    // For a machine pass, `function` as machine code, in a form that `read_machine` knows. Else
+    // NULL.
+    const void *machine;
+    // Reads that, during the event. The Program has the one function, without debug instructions;
+    // program_code gives its text. From a function's first machine event on, its IR no longer
+    // counts.
+    Program *(*read_machine)(const struct PassEvent *event);
 } PassEvent;
 
-// Reads the function that a machine pass left, during the event. The Program has that one function,
-// without debug instructions; program_code gives its text. From a function's first machine event
-// on, its IR no longer counts.
-Program *pass_event_machine_code(const PassEvent *event);
+// For `read_machine`: a debug instruction of the program's function. Of a variable it gives only
+// the name, the line, and whether it has a location at all; `location` is NULL if not.
+void machine_code_add_variable(Program *program, const char *name, uint32_t line,
+                               const char *location);
 
 // Builds a file's contents when somebody wants them. May return NULL.
 typedef GBytes *(*Contents)(void *data);
@@ -35,6 +40,11 @@ typedef struct Observer {
     void (*pass)(void *data, const PassEvent *event); // NULL lets a compiler run its passes as one
     void (*file)(void *data, const char *name, GBytes *contents); // may be NULL
     void *data;
+    // A step is about to start on this input. `command` is a shell line that runs the same step
+    // with the stock tool on the file "$input", and writes only into the folder "$here". May be
+    // NULL.
+    void (*checkpoint)(void *data, const char *name, GBytes *input, const char *command);
+    bool reads_code; // and not only times
 } Observer;
 
 bool observer_wants_passes(const Observer *observer);
@@ -43,3 +53,8 @@ void observer_pass(const Observer *observer, const PassEvent *event);
 void observer_file(const Observer *observer, const char *name, Contents contents, void *data);
 // The same for contents that exist anyway.
 void observer_bytes(const Observer *observer, const char *name, GBytes *contents);
+
+bool observer_wants_checkpoints(const Observer *observer);
+// `extension` is that of the input's file.
+void observer_checkpoint(const Observer *observer, const char *extension, GBytes *input,
+                         const char *command);

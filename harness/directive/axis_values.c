@@ -10,16 +10,17 @@ static bool parse_axis(Directive *directive, char *(*canonical)(const char *, GE
     g_autoptr(GPtrArray) words = words_split(directive->text, error);
     if (!words)
         return false;
-    if (words->len > MAX_CASES_PER_FIXTURE)
-        return error_set(error, ERROR_INPUT, "%u values; the limit is %d cases a fixture",
-                         words->len, MAX_CASES_PER_FIXTURE);
+    if (words->len > MAX_AXIS_VALUES)
+        return error_set(error, ERROR_INPUT, "%u values; the limit is %d, and `sweep` takes more",
+                         words->len, MAX_AXIS_VALUES);
     GPtrArray *values = value_keep_list(directive, strings_new());
     directive->value.list = values;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < words->len; i++) {
         g_autofree char *value = canonical(words->pdata[i], error);
         if (!value)
             return false;
-        if (word_index(value, strings_vector(values)) < 0)
+        if (g_hash_table_add(seen, g_ascii_strdown(value, -1)))
             g_ptr_array_add(values, g_steal_pointer(&value));
     }
     return true;
@@ -39,6 +40,41 @@ static char *canonical_variant(const char *word, GError **error) {
 
 bool parse_variants(Directive *directive, GError **error) {
     return parse_axis(directive, canonical_variant, error);
+}
+
+static bool add_swept_value(GPtrArray *values, GHashTable *folded, const char *word,
+                            GError **error) {
+    if (word[strspn(word, NAME_CHARACTERS "+-.")] || g_str_has_suffix(word, "."))
+        return error_set(
+            error, ERROR_INPUT,
+            "the value '%s' goes into file names: use letters, digits and _ + - . only, "
+            "or give it to a variant with `define`",
+            word);
+    if (!g_hash_table_add(folded, g_ascii_strdown(word, -1)))
+        return error_set(error, ERROR_INPUT, "'%s' is there twice, in some letter case", word);
+    g_ptr_array_add(values, g_strdup(word));
+    return true;
+}
+
+bool parse_sweep(Directive *directive, GError **error) {
+    const GPtrArray *words = value_words(directive, error);
+    if (!words)
+        return false;
+    const char *macro = words->pdata[0];
+    if (words->len < 2 || macro[strspn(macro, NAME_CHARACTERS)] || g_ascii_isdigit(*macro))
+        return error_set(error, ERROR_INPUT,
+                         "expected a macro and its values, as in `sweep: T half float`");
+    GPtrArray *values = value_keep_list(directive, strings_new());
+    GHashTable *listed = value_keep(directive, g_hash_table_new(g_str_hash, g_str_equal),
+                                    (GDestroyNotify)g_hash_table_unref);
+    directive->value.sweep = (Sweep){macro, values, listed};
+    g_autoptr(GHashTable) folded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 1; i < words->len; i++) {
+        if (!add_swept_value(values, folded, words->pdata[i], error))
+            return false;
+        g_hash_table_add(listed, values->pdata[i - 1]);
+    }
+    return true;
 }
 
 static char *canonical_target(const char *word, GError **error) {

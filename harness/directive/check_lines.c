@@ -207,13 +207,3 @@ void check_lines_examine(const Source *source, const GPtrArray *filechecks, GPtr
     read_run_lines(&examination);
     examine_lines(&examination, findings);
 }
-
-bool check_lines_use(const Source *source, const char *prefix) {
-    for (uint32_t line = 1; line <= source_line_count(source); line++) {
-        g_auto(Label) label = {0};
-        if (read_label(source, line, &label) && *label.rest == ':' &&
-            (g_str_equal(label.prefix, prefix) || g_str_equal(label.word, prefix)))
-            return true;
-    }
-    return false;
-}

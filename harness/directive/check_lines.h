@@ -7,6 +7,3 @@
 // Adds a CHECK_DIRECTIVE error at each line that is meant for FileCheck and that none of the
 // `filecheck` directives would read, or that could never fail.
 void check_lines_examine(const Source *source, const GPtrArray *filechecks, GPtrArray *findings);
-
-// Whether a line of the source is for that prefix, with any suffix.
-bool check_lines_use(const Source *source, const char *prefix);

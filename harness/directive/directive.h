@@ -28,6 +28,7 @@ typedef struct VariableClaim {
 
 typedef struct FileCheck {
     const GPtrArray *prefixes; // empty for `none`
+    const GPtrArray *options;  // FileCheck's own
     OutputKind kind;
 } FileCheck;
 
@@ -37,6 +38,12 @@ typedef struct Search {
     OutputKind kind;
     int64_t count; // for `count`
 } Search;
+
+typedef struct Sweep {
+    const char *macro;
+    const GPtrArray *values;
+    GHashTable *listed; // the same, as a set
+} Sweep;
 
 typedef struct GoldenChoice {
     uint32_t kinds; // output_bit
@@ -66,6 +73,7 @@ typedef union DirectiveValue {
     double seconds;
     uint64_t mebibytes; // 0 for `none`
     Bind bind;
+    Sweep sweep;
     GoldenChoice golden;
     KnownBug known_bug;
     RuleChoice rules;

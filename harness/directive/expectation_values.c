@@ -193,24 +193,51 @@ bool parse_error(Directive *directive, GError **error) {
     return take_pattern(directive, &at, error) && words_end(at, error);
 }
 
+// Those that change what matches, and neither read nor write a file.
+static bool check_filecheck_option(const char *option, GError **error) {
+    static const char *const known[] = {"enable-var-scope",      "allow-deprecated-dag-overlap",
+                                        "allow-unused-prefixes", "allow-empty",
+                                        "ignore-case",           "implicit-check-not",
+                                        "match-full-lines",      "strict-whitespace",
+                                        "comment-prefixes",      NULL};
+    const char *start = option + strspn(option, "-");
+    g_autofree char *name = g_strndup(start, strcspn(start, "="));
+    return *name == 'D' || word_choose("FileCheck option", name, known, error) >= 0;
+}
+
+static bool add_prefixes(GPtrArray *prefixes, const char *word, GError **error) {
+    g_auto(GStrv) names = g_strsplit(word, ",", -1);
+    for (char **name = names; *name; name++) {
+        if ((*name)[strspn(*name, NAME_CHARACTERS "-")])
+            return error_set(error, ERROR_INPUT, "'%s' is no prefix, such as CHECK", *name);
+        if (**name)
+            strings_add_once(prefixes, *name);
+    }
+    return true;
+}
+
 bool parse_filecheck(Directive *directive, GError **error) {
     FileCheck *filecheck = &directive->value.filecheck;
     GPtrArray *prefixes = value_keep_list(directive, strings_new());
-    filecheck->prefixes = prefixes;
+    GPtrArray *options = value_keep_list(directive, strings_new());
+    *filecheck = (FileCheck){prefixes, options, OUTPUT_CODE};
+    g_auto(GStrv) words = NULL;
     if (word_equal(directive->text, "none"))
         return true;
-    const char *at = directive->text;
-    for (const char *ahead = at; *at && !words_take_keyword(&ahead, "in"); ahead = at) {
-        const size_t length = strspn(at, NAME_CHARACTERS "-");
-        if (length == 0)
-            return error_set(error, ERROR_INPUT, "'%s' is no prefix, such as CHECK", at);
-        g_autofree char *prefix = g_strndup(at, length);
-        strings_add_once(prefixes, prefix);
-        at += length + strspn(at + length, " \t,");
+    if (!g_shell_parse_argv(directive->text, NULL, &words, error))
+        return false;
+    char **word = words;
+    for (; *word && !word_equal(*word, "in"); word++) {
+        if (**word == '-' ? !check_filecheck_option(*word, error)
+                          : !add_prefixes(prefixes, *word, error))
+            return false;
+        if (**word == '-')
+            g_ptr_array_add(options, g_strdup(*word));
     }
+    g_autofree char *rest = g_strjoinv(" ", word);
     return (prefixes->len > 0 ||
             error_set(error, ERROR_INPUT, "expected a prefix, such as CHECK")) &&
-           take_kind(directive, at, &filecheck->kind, error);
+           take_kind(directive, rest, &filecheck->kind, error);
 }
 
 bool parse_budget(Directive *directive, GError **error) {

@@ -14,6 +14,7 @@ static bool is_ordinary_word(DirectiveId id) {
         [DIRECTIVE_STAGE] = true,    [DIRECTIVE_ENTRY] = true,    [DIRECTIVE_PIPELINE] = true,
         [DIRECTIVE_DEVICE] = true,   [DIRECTIVE_COMPILER] = true, [DIRECTIVE_TIMEOUT] = true,
         [DIRECTIVE_MEMORY] = true,   [DIRECTIVE_ERROR] = true,    [DIRECTIVE_VARIABLE] = true,
+        [DIRECTIVE_SWEEP] = true,
     };
     return ordinary[id];
 }

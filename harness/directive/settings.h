@@ -52,6 +52,7 @@ typedef struct Settings {
 
     const Target *target;
     const char *arch;
+    bool names_triple; // the fixture is a module, and names a triple of that target
     uint32_t plane;
     uint32_t opt;
     DebugLevel debug;

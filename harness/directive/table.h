@@ -19,6 +19,7 @@ typedef enum Role {
 // X(id, name, role, parse, apply). `language` and `compiler` are needed before there are settings.
 #define SETTINGS(X)                                                                                \
     X(DEFINE, "define", ROLE_LIST, parse_defines, apply_defines)                                   \
+    X(SWEEP, "sweep", ROLE_EACH, parse_sweep, NULL) /* see suite/sweep.h */                        \
     X(INCLUDE, "include", ROLE_LIST, parse_list, apply_includes)                                   \
     X(FLAGS, "flags", ROLE_LIST, parse_flags, apply_flags)                                         \
     X(BIND, "bind", ROLE_LIST, parse_bind, apply_bind)                                             \

@@ -8,7 +8,8 @@ typedef bool ValueParser(Directive *directive, GError **error);
 typedef void ValueApplier(const Directive *directive, Settings *settings);
 
 // axis_values.c
-ValueParser parse_variants, parse_targets, parse_planes, parse_opt_levels, parse_debug_levels;
+ValueParser parse_variants, parse_sweep, parse_targets, parse_planes, parse_opt_levels,
+    parse_debug_levels;
 ValueApplier apply_debug;
 
 // setting_values.c

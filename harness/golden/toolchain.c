@@ -8,11 +8,14 @@
 
 static const char format_key[] = "format";
 
-static bool is_used(const Compiler *compiler, const GPtrArray *cases) {
-    for (guint i = 0; i < cases->len; i++)
-        if (((const Case *)cases->pdata[i])->compiler == compiler)
-            return true;
-    return false;
+static GPtrArray *compilers_of(const GPtrArray *cases) {
+    GPtrArray *compilers = g_ptr_array_new();
+    for (guint i = 0; i < cases->len; i++) {
+        const Compiler *compiler = ((const Case *)cases->pdata[i])->compiler;
+        if (compiler->version && !g_ptr_array_find(compilers, compiler, NULL))
+            g_ptr_array_add(compilers, (Compiler *)compiler);
+    }
+    return compilers;
 }
 
 static void measure_last_steps(json_t *toolchain, const GPtrArray *cases) {
@@ -36,10 +39,9 @@ bool toolchain_measure(json_t *toolchain, const Config *config, const GPtrArray 
             json_object_set_new(toolchain, tool->name, json_text(tool->version()));
     measure_last_steps(toolchain, cases);
     bool measured = true;
-    for (guint i = 0; i < config->compilers->len; i++) {
-        const Compiler *compiler = &((const ExternalCompiler *)config->compilers->pdata[i])->row;
-        if (!compiler->version || !is_used(compiler, cases))
-            continue;
+    g_autoptr(GPtrArray) compilers = compilers_of(cases);
+    for (guint i = 0; i < compilers->len; i++) {
+        const Compiler *compiler = compilers->pdata[i];
         g_autofree char *version =
             compiler->version(compiler, config->root, measured ? error : NULL);
         const bool taken =

@@ -77,8 +77,8 @@ static void on_pass(void *data, const PassEvent *event) {
 Blame *blame_new(void) {
     Blame *blame = g_new(Blame, 1);
     *blame = (Blame){
-        .observer = {.pass = on_pass, .data = blame},
-        .history = history_new(),
+        .observer = {.pass = on_pass, .data = blame, .reads_code = true},
+        .history = history_new(false),
         .lines = g_hash_table_new_full(followed_hash, followed_equal, followed_free, NULL),
     };
     return blame;

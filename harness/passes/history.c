@@ -2,6 +2,7 @@
 
 #include <llvm-c/Core.h>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "bridge/modules.h"
 
@@ -17,6 +18,8 @@ struct History {
     char *preamble;
     char *old_preamble;
     Step step;
+    Program **read; // the step's program
+    bool with_variables;
 };
 
 static void owner_clear(void *owner) {
@@ -29,9 +32,14 @@ static void unit_free(void *data) {
     g_free(unit);
 }
 
-History *history_new(void) {
+static void owner_release(Program **owner) {
+    g_rc_box_release_full(owner, owner_clear);
+}
+
+History *history_new(bool with_variables) {
     History *history = g_new(History, 1);
     *history = (History){
+        .with_variables = with_variables,
         .units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, unit_free),
         .retired = g_ptr_array_new_with_free_func(unit_free),
         .preamble = g_strdup(""),
@@ -42,6 +50,7 @@ History *history_new(void) {
 
 void history_free(History *history) {
     g_hash_table_unref(history->units);
+    g_clear_pointer(&history->read, owner_release);
     g_ptr_array_unref(history->retired);
     g_array_unref(history->step.changes);
     g_free(history->preamble);
@@ -75,15 +84,16 @@ static Program *read_dump(const Artifact *dump) {
     return program;
 }
 
-static Program *read_event(const PassEvent *event) {
+static Program *read_event(const PassEvent *event, bool with_variables) {
     if (event->machine)
-        return pass_event_machine_code(event);
+        return event->read_machine(event);
     if (!event->code->format)
         return read_dump(event->code);
     Artifact code = *event->code;
     LLVMModuleRef isolated = isolate(event);
     code.module = isolated ? isolated : code.module;
     code.skip_validation = true;
+    code.skip_variables = !with_variables;
     Program *program = artifact_read(&code, NULL);
     if (isolated)
         LLVMDisposeModule(isolated);
@@ -178,6 +188,9 @@ static void take_program(History *history, const PassEvent *event, Program *prog
             symbol = g_strdup_printf("%s#%u", function->symbol, i);
         }
         g_hash_table_add(present, symbol);
+        const Unit *old = g_hash_table_lookup(history->units, symbol);
+        if (old && old->is_machine_code && event->code && event->code->format == &llvm_format)
+            continue;
         const Unit unit = {g_rc_box_acquire(owner), function, event->machine != NULL};
         replace(history, symbol, g_memdup2(&unit, sizeof unit));
     }
@@ -185,11 +198,13 @@ static void take_program(History *history, const PassEvent *event, Program *prog
         drop_missing(history, event, present);
     if (!event->function)
         take_preamble(history, program);
-    g_rc_box_release_full(owner, owner_clear);
+    history->read = owner;
+    history->step.program = program;
 }
 
 const Step *history_advance(History *history, const PassEvent *event) {
     g_ptr_array_set_size(history->retired, 0);
+    g_clear_pointer(&history->read, owner_release);
     g_clear_pointer(&history->old_preamble, g_free);
     history->step = (Step){.changes = g_array_set_size(history->step.changes, 0),
                            .preamble_before = history->preamble,
@@ -197,7 +212,8 @@ const Step *history_advance(History *history, const PassEvent *event) {
     const Unit *unit =
         event->function ? g_hash_table_lookup(history->units, event->function) : NULL;
     const bool counts = event->machine || (event->code && !(unit && unit->is_machine_code));
-    Program *program = counts && !event->unchanged ? read_event(event) : NULL;
+    Program *program =
+        counts && !event->unchanged ? read_event(event, history->with_variables) : NULL;
     if (program)
         take_program(history, event, program);
     return &history->step;
@@ -208,7 +224,7 @@ bool step_changed_anything(const Step *step) {
 }
 
 static GBytes *machine_text(const PassEvent *event) {
-    g_autoptr(Program) program = pass_event_machine_code(event);
+    g_autoptr(Program) program = event->read_machine(event);
     GString *text = g_string_new(event->function);
     g_string_append(text, ":\n");
     for (Cursor at = {.program = program}; cursor_next(&at);) {
@@ -216,7 +232,7 @@ static GBytes *machine_text(const PassEvent *event) {
             g_string_append_printf(text, "%s\n", at.instruction->label);
         g_string_append_printf(text, "    %s", at.instruction->text);
         for (const Frame *frame = at.instruction->frame; frame; frame = frame->caller) {
-            g_autofree char *name = g_path_get_basename(frame->file->path);
+            const char *name = path_name(frame->file->path);
             g_string_append_printf(text, " %c %s:%u:%u", frame == at.instruction->frame ? ';' : '<',
                                    name, frame->line, frame->column);
         }

@@ -5,7 +5,7 @@
 
 typedef struct History History;
 
-History *history_new(void);
+History *history_new(bool with_variables);
 void history_free(History *history);
 
 typedef struct FunctionChange {
@@ -15,7 +15,8 @@ typedef struct FunctionChange {
 
 // What one pass did. It lasts until the next.
 typedef struct Step {
-    GArray *changes; // a FunctionChange for each function whose text or lines differ
+    GArray *changes;        // a FunctionChange for each function whose text or lines differ
+    const Program *program; // what was read: the module, or the pass's one function; or NULL
     const char *preamble_before;
     const char *preamble_after;
     bool selects_instructions; // IR has become machine code

@@ -54,8 +54,8 @@ Trace *trace_new(const TraceOptions *options) {
     const bool picks = options->record_changes && options->only_passes && *options->only_passes;
     Trace *trace = g_new(Trace, 1);
     *trace = (Trace){
-        .observer = {on_pass, options->dump_dir ? on_file : NULL, trace},
-        .history = reads_code ? history_new() : NULL,
+        .observer = {on_pass, options->dump_dir ? on_file : NULL, trace, .reads_code = reads_code},
+        .history = reads_code ? history_new(false) : NULL,
         .dump = options->dump_dir ? dump_open(options->dump_dir, options->case_id) : NULL,
         .changes = options->record_changes ? g_string_new(NULL) : NULL,
         .only_passes = picks ? options->only_passes : NULL,

@@ -5,6 +5,7 @@
 #include "check/verdict.h"
 #include "golden/toolchain.h"
 #include "run/channels.h"
+#include "run/crash.h"
 
 typedef struct Progress {
     Session *session;
@@ -92,6 +93,10 @@ static bool case_done(void *data, const CaseEnd *end) {
     Session *session = progress->session;
     CaseResult *result = result_of(end);
     result->seconds = end->seconds;
+    Finding *crash = (Finding *)findings_find(result->findings, CHECK_CRASH);
+    // Without its limit, a compile that ran out of memory would take the machine's.
+    if (crash && !crash->known && !strstr(crash->message, "out of memory"))
+        crash_keep_input(end->test, crash);
     if (result->status == STATUS_FAIL)
         result->repeat = case_command(end->test, "run");
     if (verdict_is_acceptable(result))
@@ -110,17 +115,20 @@ static bool case_done(void *data, const CaseEnd *end) {
     return add_result(progress, result);
 }
 
-static char *checks_text(const CheckOptions *options) {
+static char *checks_text(const CheckOptions *options, const Config *config) {
     GString *flags = g_string_new(options->compare_goldens ? "" : "--no-golden");
     if (options->repeat > 0)
         g_string_append_printf(flags, "%s--repeat %u", flags->len > 0 ? " " : "", options->repeat);
+    if (config->swapped)
+        g_string_append_printf(flags, "%s--compiler %s", flags->len > 0 ? " " : "",
+                               config->swapped);
     return g_string_free(flags, FALSE);
 }
 
 static RunResult *start_result(const Session *session, const RunPlan *plan) {
     const Config *config = session->config;
     RunResult *run = run_result_new();
-    run->checks = checks_text(&session->options.check);
+    run->checks = checks_text(&session->options.check, config);
     run_result_find_repository(run, config->root);
     g_autofree char *here = g_get_current_dir();
     g_autofree char *way = path_relative(config->root, here);

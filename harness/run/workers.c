@@ -2,6 +2,7 @@
 
 #include "compilers/compiler.h"
 #include "pool/pool.h"
+#include "run/crash.h"
 
 // An external compiler's own time limit gives a better message, so it must strike first.
 enum { GRACE_SECONDS = 2 };
@@ -33,6 +34,7 @@ typedef struct Round {
 // A request is "ROUND\nKEY\nFIXTURE".
 static bool serve(void *data, const char *request, GString *reply) {
     Workers *workers = data;
+    crash_watch();
     g_auto(GStrv) parts = g_strsplit(request, "\n", 3);
     const uint32_t round = (uint32_t)g_ascii_strtoull(parts[0], NULL, 10);
     if (round != workers->round && workers->options.forget)

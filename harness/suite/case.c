@@ -69,6 +69,7 @@ static Settings *resolve(const Case *test) {
     settings->id = test->id;
     settings->root = config->root;
     settings->compiler = test->compiler;
+    settings->names_triple = fixture->module_target == axes->target;
     settings->languages = config->languages;
     settings->normalizers = config->normalizers;
     settings->opt = axes->opt;
@@ -78,6 +79,7 @@ static Settings *resolve(const Case *test) {
         settings->goldens |= output_bit(OUTPUT_DEBUG);
     settings->keep_debug = source_language(fixture->source)->read_header != NULL;
     apply_directives(test, settings);
+    axes_add_swept(axes, settings->defines);
     config_apply_device(config, settings->device_name, &settings->device, NULL);
     settings_finish_defines(settings);
     drop_goldens_not_made(settings);
@@ -93,15 +95,7 @@ const Settings *case_settings(const Case *test) {
 }
 
 const Case *case_undebugged(const Case *test) {
-    const GPtrArray *cases = test->fixture->cases;
-    const Axes *own = &test->axes;
-    for (guint i = 0; own->debug != DEBUG_NONE && i < cases->len; i++) {
-        const Axes *other = &((const Case *)cases->pdata[i])->axes;
-        if (other->debug == DEBUG_NONE && other->arch == own->arch && other->opt == own->opt &&
-            other->plane == own->plane && other->variant == own->variant)
-            return cases->pdata[i];
-    }
-    return NULL;
+    return test->undebugged;
 }
 
 char *case_golden_path(const Case *test, OutputKind kind) {
@@ -110,5 +104,8 @@ char *case_golden_path(const Case *test, OutputKind kind) {
 }
 
 char *case_command(const Case *test, const char *command) {
-    return shell_karat(command, test->id);
+    g_autoptr(GString) words = g_string_new(command);
+    if (test->fixture->config->swapped)
+        shell_append(g_string_append(words, " --compiler"), test->fixture->config->swapped);
+    return shell_karat(words->str, test->id);
 }

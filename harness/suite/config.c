@@ -5,6 +5,7 @@
 #include "compilers/compiler.h"
 #include "directive/words.h"
 #include "suite/config_compilers.h"
+#include "suite/presets.h"
 #include "suite/scope.h"
 
 static void normalizer_free(void *data) {
@@ -186,7 +187,7 @@ static void read_suite(Config *config, YamlFile *file, const yaml_node_t *root) 
     for (guint i = 0; i < normalizers->len; i++)
         read_normalizer(config, file, normalizers->pdata[i]);
     config_read_devices(config->devices, config->root, file, values[DEVICES]);
-    config_read_compilers(config->compilers, file, values[COMPILERS]);
+    config_read_compilers(config->compilers, presets(), file, values[COMPILERS]);
     config_read_validators(config->validators, file, values[VALIDATORS]);
     g_ptr_array_extend_and_steal(config->excluded, yaml_file_texts(file, values[EXCLUDE]));
     g_autoptr(GArray) own_languages = yaml_file_entries(file, values[LANGUAGES]);
@@ -247,17 +248,25 @@ Config *config_load(const char *folder, GError **error) {
     return yaml_file_close(&file, error) ? g_steal_pointer(&config) : NULL;
 }
 
-// The suite's compiler of that name; NULL for "builtin". An unknown name is ERROR_INPUT.
+// The suite's compiler or the preset of that name; NULL for "builtin". Else ERROR_INPUT.
 static bool find_compiler(const Config *config, const char *name, const Compiler **found,
                           GError **error) {
-    const GPtrArray *own = config->compilers;
-    g_autofree const char **names = g_new0(const char *, own->len + 2);
-    names[0] = "builtin";
-    for (guint i = 0; i < own->len; i++)
-        names[i + 1] = ((const ExternalCompiler *)own->pdata[i])->row.name;
-    const int index = word_choose("compiler", name, names, error);
-    *found = index > 0 ? &((const ExternalCompiler *)own->pdata[index - 1])->row : NULL;
-    return index >= 0;
+    *found = NULL;
+    if (word_equal(name, "builtin"))
+        return true;
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_ptr_array_extend(all, config->compilers, NULL, NULL);
+    g_ptr_array_extend(all, (GPtrArray *)presets(), NULL, NULL);
+    const ExternalCompiler *compiler = external_named("compiler", name, all, error);
+    *found = compiler ? &compiler->row : NULL;
+    return compiler != NULL;
+}
+
+static const Compiler *default_compiler(const Config *config, const Language *language) {
+    const Compiler *found = compiler_builtin(language->compiler);
+    if (!found && language->compiler)
+        find_compiler(config, language->compiler, &found, NULL);
+    return found;
 }
 
 const Compiler *config_compiler_named(const Config *config, const char *name,
@@ -272,10 +281,27 @@ const Compiler *config_compiler_for(const Config *config, const char *path,
                                     const Language *language) {
     for (guint i = 0; i < config->compilers->len; i++) {
         const ExternalCompiler *compiler = config->compilers->pdata[i];
-        if (word_index(path_extension(path), strings_vector(compiler->extensions)) >= 0)
+        if (external_claims(compiler, path, language))
             return &compiler->row;
     }
-    return compiler_builtin(language->compiler);
+    return default_compiler(config, language);
+}
+
+bool config_swap_compiler(Config *config, const char *name, GError **error) {
+    const Compiler *found = NULL;
+    if (!find_compiler(config, name, &found, error))
+        return false;
+    config->swapped = g_intern_string(name);
+    return true;
+}
+
+const Compiler *config_swapped_compiler(const Config *config, const char *path,
+                                        const Language *language) {
+    const Compiler *compiler =
+        config->swapped ? config_compiler_named(config, config->swapped, language) : NULL;
+    return compiler && (!compiler->external || external_takes(compiler->external, path, language))
+               ? compiler
+               : NULL;
 }
 
 static bool check_name(const Config *config, const Directive *directive, GError **error) {

@@ -21,6 +21,7 @@ typedef struct Config {
     GPtrArray *compilers;   // of ExternalCompiler
     GPtrArray *validators;  // of ExternalCompiler, with only `validate` and a format
     GPtrArray *languages;   // of Language
+    const char *swapped;    // the name that `--compiler` gave, or NULL
 } Config;
 
 // The suite of the nearest `karat.yaml` from `folder` up; with none, of `folder` itself. A fault in
@@ -31,7 +32,8 @@ Config *config_empty(const char *root);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 
-// The suite's compiler of that name, or for "builtin" the language's own. NULL if there is none.
+// The suite's compiler or the preset of that name, or for "builtin" the language's own. NULL if
+// there is none.
 const Compiler *config_compiler_named(const Config *config, const char *name,
                                       const Language *language);
 
@@ -39,6 +41,12 @@ const Compiler *config_compiler_named(const Config *config, const char *name,
 // NULL if there is none.
 const Compiler *config_compiler_for(const Config *config, const char *path,
                                     const Language *language);
+
+// `--compiler`. An unknown name is ERROR_INPUT.
+bool config_swap_compiler(Config *config, const char *name, GError **error);
+// That compiler, if there is one and it takes the file; else NULL.
+const Compiler *config_swapped_compiler(const Config *config, const char *path,
+                                        const Language *language);
 
 // Adds a CHECK_DIRECTIVE error for each unknown tag, device or compiler in `directives`. `layers`
 // are the arrays of Directive that declare the variants.

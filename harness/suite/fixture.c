@@ -25,6 +25,16 @@ static bool has_code(const Source *source) {
     return false;
 }
 
+// What a back end prints for an empty module is worth a test: its version line, say.
+static bool tests_back_end_alone(const GPtrArray *directives) {
+    for (guint i = 0; i < directives->len; i++) {
+        const Directive *directive = directives->pdata[i];
+        if (directive->id == DIRECTIVE_PIPELINE && !*directive->value.name)
+            return true;
+    }
+    return false;
+}
+
 static void case_free(void *data) {
     Case *test = data;
     g_clear_pointer(&test->settings, settings_free);
@@ -41,6 +51,7 @@ Fixture *fixture_new(const Config *config, const char *name) {
         .module_debug = DEBUG_LINES,
         .layers = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
         .cases = g_ptr_array_new_with_free_func(case_free),
+        .by_key = g_hash_table_new(g_str_hash, g_str_equal),
         .findings = findings_new(),
     };
     return fixture;
@@ -97,7 +108,7 @@ Fixture *fixture_from_source(const Config *config, const char *name, Source *sou
     // A mistyped `variants` would make an unknown tag of each of its names.
     if (fixture->findings->len == 0)
         config_check_names(config, fixture->layers, own, fixture->findings);
-    if (!has_code(fixture->source))
+    if (!has_code(fixture->source) && !tests_back_end_alone(own))
         findings_add(fixture->findings, CHECK_COMPILE, fixture->path, 1,
                      "the fixture is empty: it has no code");
     read_module_header(fixture);
@@ -122,6 +133,7 @@ Fixture *fixture_load(const Config *config, const char *name) {
 }
 
 void fixture_free(Fixture *fixture) {
+    g_hash_table_unref(fixture->by_key);
     g_ptr_array_unref(fixture->cases);
     g_ptr_array_unref(fixture->layers);
     g_ptr_array_unref(fixture->findings);
@@ -132,10 +144,5 @@ void fixture_free(Fixture *fixture) {
 }
 
 const Case *fixture_find_case(const Fixture *fixture, const char *key) {
-    for (guint i = 0; i < fixture->cases->len; i++) {
-        const Case *test = fixture->cases->pdata[i];
-        if (g_str_equal(test->key, key))
-            return test;
-    }
-    return NULL;
+    return fixture->cases->len > 0 ? g_hash_table_lookup(fixture->by_key, key) : NULL;
 }

@@ -10,9 +10,10 @@ typedef struct Case {
     const Fixture *fixture;
     Axes axes;
     const Compiler *compiler;
-    char *id;           // "debug/nested_calls.cl@amdgpu-gfx1201.p32.O2.lines"
-    const char *key;    // what follows the "@"
-    Settings *settings; // see case_settings
+    char *id;                      // "debug/nested_calls.cl@amdgpu-gfx1201.p32.O2.lines"
+    const char *key;               // what follows the "@"
+    const struct Case *undebugged; // see case_undebugged
+    Settings *settings;            // see case_settings
 } Case;
 
 struct Fixture {
@@ -27,6 +28,7 @@ struct Fixture {
     // Arrays of Directive: each override that matches, then the fixture's own. A later one wins.
     GPtrArray *layers;
     GPtrArray *cases;    // of Case; those that differ only in `debug` are together, `none` first
+    GHashTable *by_key;  // the same
     GPtrArray *findings; // what is wrong with it; if anything is, it has no cases
 };
 

@@ -14,6 +14,27 @@ static const char *why_no_golden(uint32_t goldens, const Case *test) {
     return NULL;
 }
 
+// A command gets a setting only through its placeholder.
+static const char *why_not_passed_on(const Compiler *compiler, const Directive *directive) {
+    static const struct {
+        DirectiveId id;
+        Placeholder placeholder;
+        const char *reason;
+    } passed[] = {
+        {DIRECTIVE_FLAGS, PLACEHOLDER_FLAGS, "the compiler's command has no {flags}"},
+        {DIRECTIVE_DEFINE, PLACEHOLDER_DEFINES, "the compiler's command has no {defines}"},
+        {DIRECTIVE_SWEEP, PLACEHOLDER_DEFINES, "the compiler's command has no {defines}"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(passed); i++)
+        if (directive->id == passed[i].id &&
+            !external_uses(compiler->external, passed[i].placeholder))
+            return passed[i].reason;
+    const bool has_passes = directive->id == DIRECTIVE_PIPELINE && *directive->value.name;
+    return (has_passes && !compiler_has_ir(compiler)) || directive->id == DIRECTIVE_SPIRV_DEBUG
+               ? "only karat's own compilers take it: give the command's own options with `flags:`"
+               : NULL;
+}
+
 // Why the directive does nothing in a case for which it holds, or NULL.
 static const char *why_idle_in(const Case *test, const Directive *directive) {
     const Fixture *fixture = test->fixture;
@@ -26,7 +47,7 @@ static const char *why_idle_in(const Case *test, const Directive *directive) {
     if (directive->id == DIRECTIVE_STAGE && !source_language(fixture->source)->has_stages &&
         !test->compiler->external)
         return "only a shader has a stage";
-    return NULL;
+    return test->compiler->external ? why_not_passed_on(test->compiler, directive) : NULL;
 }
 
 static const char *why_idle(const Fixture *fixture, const Directive *directive) {

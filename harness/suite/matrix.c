@@ -5,6 +5,7 @@
 #include "base/bounds.h"
 #include "base/text.h"
 #include "compilers/compiler.h"
+#include "suite/sweep.h"
 
 typedef struct Axis {
     DirectiveId id;
@@ -61,6 +62,10 @@ static bool is_default_target(const Case *test) {
         return false;
     if (reaches_one_target(test))
         return true;
+    const char *language = source_language(fixture->source)->name;
+    for (size_t i = 0; targets[i]; i++)
+        if (g_strcmp0(targets[i]->language, language) == 0 && reaches(test, targets[i]))
+            return target == targets[i];
     if (source_language(fixture->source)->is_portable)
         return target->is_processor;
     return target->is_host && !test->compiler->keeps_triple;
@@ -99,13 +104,18 @@ static const Axis axis_table[] = {
     {DIRECTIVE_DEBUG, choose_debug, is_default_debug},
 };
 
-enum { AXIS_TOTAL = G_N_ELEMENTS(axis_table) };
+enum {
+    AXIS_TOTAL = G_N_ELEMENTS(axis_table),
+    MAX_COMBINATIONS = 16 * MAX_CASES_PER_FIXTURE, // of the sweeps, before their scopes narrow them
+    LONGEST_KEY = 230,                             // with a kind, it is a file's name
+};
 
 // Both arrays are indexed by DirectiveId, and only an axis has an entry.
 typedef struct Matrix {
     Fixture *fixture;
     GPtrArray *values[DIRECTIVE_TOTAL]; // borrowed or interned strings
     const char *chosen[DIRECTIVE_TOTAL];
+    Sweeps *sweeps;
     Case test;
 } Matrix;
 
@@ -139,36 +149,75 @@ static const Compiler *compiler_of(const Case *test) {
     const Fixture *fixture = test->fixture;
     const Language *language = source_language(fixture->source);
     const Directive *directive = decide(test, DIRECTIVE_COMPILER);
-    return directive ? config_compiler_named(fixture->config, directive->value.name, language)
-                     : config_compiler_for(fixture->config, fixture->name, language);
+    const Compiler *own =
+        directive ? config_compiler_named(fixture->config, directive->value.name, language)
+                  : config_compiler_for(fixture->config, fixture->name, language);
+    const Compiler *swapped = config_swapped_compiler(fixture->config, fixture->name, language);
+    const GPtrArray *taken = own && own->external ? own->external->languages : NULL;
+    // With `languages: []` it is a tool, as `opt` is, whose cases no compiler could stand in for.
+    return swapped && !(taken && taken->len == 0) ? swapped : own;
 }
 
-static void add_case(Matrix *matrix) {
+static bool axes_allow(Matrix *matrix) {
     matrix->test.compiler = compiler_of(&matrix->test);
     for (size_t i = AXIS_TOTAL; i-- > 0;)
         if (!axis_allows(matrix, &axis_table[i]))
-            return;
-    Case *test = g_memdup2(&matrix->test, sizeof *test);
-    const Axes *axes = &test->axes;
-    test->id = g_strdup_printf("%s@%s-%s.p%u.O%u.%s%s%s", test->fixture->name, axes->target->name,
-                               axes->arch, axes->plane, axes->opt, debug_level_names[axes->debug],
-                               *axes->variant ? "." : "", axes->variant);
-    test->key = test->id + strlen(test->fixture->name) + 1;
-    g_ptr_array_add(matrix->fixture->cases, test);
+            return false;
+    return true;
 }
 
-static void expand(Matrix *matrix, size_t depth) {
-    if (depth == AXIS_TOTAL) {
-        add_case(matrix);
-        return;
+static const Case *add_case(Matrix *matrix) {
+    Case *test = g_memdup2(&matrix->test, sizeof *test);
+    const Axes *axes = &test->axes;
+    test->id = g_strdup_printf("%s@%s-%s.p%u.O%u.%s%s%s%s", test->fixture->name, axes->target->name,
+                               axes->arch, axes->plane, axes->opt, debug_level_names[axes->debug],
+                               *axes->variant ? "." : "", axes->variant, axes->sweeps);
+    test->key = test->id + strlen(test->fixture->name) + 1;
+    g_ptr_array_add(matrix->fixture->cases, test);
+    g_hash_table_insert(matrix->fixture->by_key, (char *)test->key, test);
+    return test;
+}
+
+static void choose(Matrix *matrix, const Axis *axis, guint index) {
+    matrix->chosen[axis->id] = matrix->values[axis->id]->pdata[index];
+    axis->choose(&matrix->test.axes, matrix->chosen[axis->id]);
+}
+
+// Adds the cases that differ only in `debug`. Returns whether the other axes allow any.
+static bool expand_debug(Matrix *matrix) {
+    bool allowed = false;
+    matrix->test.undebugged = NULL;
+    for (guint i = 0; i < matrix->values[DIRECTIVE_DEBUG]->len; i++) {
+        choose(matrix, &axis_table[AXIS_TOTAL - 1], i);
+        if (!axes_allow(matrix))
+            continue;
+        allowed = true;
+        const Case *test =
+            sweeps_allow(matrix->sweeps, &matrix->test.axes) ? add_case(matrix) : NULL;
+        if (test && test->axes.debug == DEBUG_NONE)
+            matrix->test.undebugged = test;
     }
+    return allowed;
+}
+
+static bool has_room(const Matrix *matrix) {
+    return matrix->fixture->cases->len <= MAX_CASES_PER_FIXTURE;
+}
+
+// The sweeps come between the other axes and the last, `debug`.
+static void expand(Matrix *matrix, size_t depth) {
     const Axis *axis = &axis_table[depth];
-    const GPtrArray *values = matrix->values[axis->id];
-    for (guint i = 0; i < values->len && matrix->fixture->cases->len <= MAX_CASES_PER_FIXTURE;
+    for (guint i = 0;
+         axis->id != DIRECTIVE_DEBUG && i < matrix->values[axis->id]->len && has_room(matrix);
          i++) {
-        matrix->chosen[axis->id] = values->pdata[i];
-        axis->choose(&matrix->test.axes, values->pdata[i]);
+        choose(matrix, axis, i);
         expand(matrix, depth + 1);
+    }
+    const uint64_t combinations = axis->id == DIRECTIVE_DEBUG ? sweeps_count(matrix->sweeps) : 0;
+    for (uint64_t i = 0; i < combinations && has_room(matrix); i++) {
+        sweeps_choose(matrix->sweeps, i, &matrix->test.axes);
+        if (!expand_debug(matrix) && !sweeps_steer_other_axes(matrix->sweeps))
+            return;
     }
 }
 
@@ -223,6 +272,12 @@ static void check_reach(Fixture *fixture) {
                          "no built-in compiler reads this kind of file");
             return;
         }
+        if (strlen(test->key) > LONGEST_KEY) {
+            findings_add(fixture->findings, CHECK_DIRECTIVE, fixture->path, 1,
+                         "the key %s is longer than a golden's name can be: shorten the sweeps",
+                         test->key);
+            return;
+        }
         if (directive && !compiler_reaches(test->compiler, test->axes.target)) {
             findings_add(
                 fixture->findings, CHECK_DIRECTIVE, directive->origin.file, directive->origin.line,
@@ -233,21 +288,24 @@ static void check_reach(Fixture *fixture) {
 }
 
 void matrix_expand(Fixture *fixture) {
-    Matrix matrix = {.fixture = fixture, .test.fixture = fixture};
+    g_autoptr(Sweeps) sweeps = sweeps_new(fixture->layers);
+    const bool too_many = sweeps_count(sweeps) > MAX_COMBINATIONS;
+    Matrix matrix = {.fixture = fixture, .sweeps = sweeps, .test.fixture = fixture};
     for (size_t i = 0; i < AXIS_TOTAL; i++)
         matrix.values[axis_table[i].id] = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (size_t level = 0; level < DEBUG_LEVEL_TOTAL; level++)
         offer(&matrix, DIRECTIVE_DEBUG, debug_level_names[level]);
     offer_stated(&matrix);
     offer_defaults(&matrix);
-    expand(&matrix, 0);
+    if (!too_many)
+        expand(&matrix, 0);
     for (size_t i = 0; i < AXIS_TOTAL; i++)
         g_ptr_array_unref(matrix.values[axis_table[i].id]);
 
     const Compiler *compiler = matrix.test.compiler;
-    if (fixture->cases->len > MAX_CASES_PER_FIXTURE)
+    if (too_many || !has_room(&matrix))
         findings_add(fixture->findings, CHECK_DIRECTIVE, fixture->path, 1,
-                     "the matrix has more than 1,024 cases, which is the limit for a fixture");
+                     "the matrix has more than 16,384 cases, which is the limit for a fixture");
     else if (fixture->cases->len == 0)
         findings_add(fixture->findings, CHECK_DIRECTIVE, fixture->path, 1, "%s",
                      compiler && compiler->keeps_triple && !fixture->module_target

@@ -95,6 +95,21 @@ static bool check_overrides(Plan *plan, const GPtrArray *names, GError **error) 
     return true;
 }
 
+// A run in which the other compiler compiles nothing would seem to have compared the two.
+static bool check_swap(const Plan *plan, GError **error) {
+    const Config *config = plan->config;
+    for (guint i = 0; config->swapped && i < plan->cases->len; i++) {
+        const Fixture *fixture = ((const Case *)plan->cases->pdata[i])->fixture;
+        if (config_swapped_compiler(config, fixture->name, source_language(fixture->source)))
+            return true;
+    }
+    return !config->swapped || plan->cases->len == 0 ||
+           error_set(error, ERROR_INPUT,
+                     "--compiler: %s takes none of these fixtures; its `languages` or `extensions` "
+                     "say which it does",
+                     config->swapped);
+}
+
 static void add_fixture(Plan *plan, Selection *selection, Fixture *fixture) {
     g_hash_table_insert(plan->fixtures, fixture->name, fixture);
     if (fixture->findings->len > 0 &&
@@ -151,7 +166,8 @@ Plan *plan_new(const Config *config, Selection *selection, GError **error) {
         check_name(fixture, g_hash_table_lookup(twins, fixture->name));
         add_fixture(plan, selection, fixture);
     }
-    return check_overrides(plan, names, error) ? g_steal_pointer(&plan) : NULL;
+    return check_overrides(plan, names, error) && check_swap(plan, error) ? g_steal_pointer(&plan)
+                                                                          : NULL;
 }
 
 void plan_free(Plan *plan) {

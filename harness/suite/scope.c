@@ -42,6 +42,39 @@ static bool declares_variant(const GPtrArray *layers, const char *tag) {
     return false;
 }
 
+// A value may have dots, so it ends at the last one before the next "=".
+static size_t swept_length(const char *swept) {
+    const char *next = strchr(strchr(swept, '=') + 1, '=');
+    return next ? (size_t)((const char *)memrchr(swept, '.', (size_t)(next - swept)) - swept)
+                : strlen(swept);
+}
+
+void axes_add_swept(const Axes *axes, GPtrArray *defines) {
+    for (const char *at = axes->sweeps; *at++; at += swept_length(at))
+        g_ptr_array_add(defines, g_strndup(at, swept_length(at)));
+}
+
+static bool has_swept(const Axes *axes, const char *tag) {
+    for (const char *at = axes->sweeps; *at++; at += swept_length(at))
+        if (swept_length(at) == strlen(tag) && g_ascii_strncasecmp(at, tag, strlen(tag)) == 0)
+            return true;
+    return false;
+}
+
+static void add_swept_tags(const Directive *directive, GPtrArray *tags) {
+    const Sweep *sweep = &directive->value.sweep;
+    for (guint i = 0; directive->id == DIRECTIVE_SWEEP && i < sweep->values->len; i++)
+        g_ptr_array_add(tags, g_strconcat(sweep->macro, "=", sweep->values->pdata[i], NULL));
+}
+
+static bool check_swept_tag(const GPtrArray *layers, const char *tag, GError **error) {
+    g_autoptr(GPtrArray) tags = strings_new();
+    for (guint i = 0; i < layers->len; i++)
+        for (guint j = 0; j < ((const GPtrArray *)layers->pdata[i])->len; j++)
+            add_swept_tags(((const GPtrArray *)layers->pdata[i])->pdata[j], tags);
+    return word_choose("value of a sweep", tag, strings_vector(tags), error) >= 0;
+}
+
 static bool matches(const Directive *directive, const Axes *axes, const GPtrArray *layers,
                     bool any_version) {
     for (guint i = 0; i < directive->scope->len; i++) {
@@ -51,7 +84,9 @@ static bool matches(const Directive *directive, const Axes *axes, const GPtrArra
         int64_t major = 0;
         const LinkedTool *tool = tool_of(tag, &major);
         bool has = false;
-        if (tool && !declares_variant(layers, tag))
+        if (strchr(tag, '='))
+            has = has_swept(axes, tag);
+        else if (tool && !declares_variant(layers, tag))
             has = any_version ? wanted : g_ascii_strtoll(tool->version(), NULL, 10) == major;
         else
             has = word_equal(tag, axes->variant) || names_target(tag, axes->target, axes->arch) ||
@@ -123,8 +158,10 @@ bool scope_check_tags(const Directive *directive, const GPtrArray *layers, GErro
         const char *term = directive->scope->pdata[i];
         const char *tag = term + (*term == '!');
         int64_t major = 0;
-        if (declares_variant(layers, tag) || tool_of(tag, &major) || is_common_tag(tag) ||
-            is_arch_tag(tag))
+        if (strchr(tag, '=') && !check_swept_tag(layers, tag, error))
+            return false;
+        if (strchr(tag, '=') || declares_variant(layers, tag) || tool_of(tag, &major) ||
+            is_common_tag(tag) || is_arch_tag(tag))
             continue;
         g_autofree char *message = unknown_tag(layers, tag);
         return error_set(error, ERROR_INPUT, "%s", message);

@@ -7,6 +7,7 @@
 // One point of a fixture's matrix.
 typedef struct Axes {
     const char *variant; // "" if there are none
+    const char *sweeps;  // ".T=half.N=4", or ""; interned
     const Target *target;
     const char *arch;
     uint32_t plane;
@@ -19,6 +20,9 @@ bool scope_holds(const Directive *directive, const Axes *axes, const GPtrArray *
 // The same, but a tool's version counts as right whatever it is: a directive for another toolchain
 // is no mistake.
 bool scope_could_hold(const Directive *directive, const Axes *axes, const GPtrArray *layers);
+
+// Adds "T=half" for each swept macro to a strings_new array.
+void axes_add_swept(const Axes *axes, GPtrArray *defines);
 
 // ERROR_INPUT for an unknown tag, and for a variant that has a tag's name.
 bool scope_check_tags(const Directive *directive, const GPtrArray *layers, GError **error);

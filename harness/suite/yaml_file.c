@@ -32,12 +32,8 @@ static bool load_document(YamlFile *file, yaml_parser_t *parser, yaml_document_t
     return false;
 }
 
-const yaml_node_t *yaml_file_open(YamlFile *file, const char *path) {
-    g_autofree char *here = g_get_current_dir();
-    *file = (YamlFile){.name = path_relative(path, here)};
-    g_autofree char *raw = file_read_text(path, MAX_SOURCE_BYTES, "a source", &file->error);
-    if (!raw)
-        return NULL;
+const yaml_node_t *yaml_file_open_text(YamlFile *file, const char *name, const char *raw) {
+    *file = (YamlFile){.name = g_strdup(name)};
     g_autofree char *valid = g_utf8_make_valid(raw, -1);
     g_autofree char *text = expand_leading_tabs(valid);
     yaml_parser_t parser;
@@ -51,6 +47,14 @@ const yaml_node_t *yaml_file_open(YamlFile *file, const char *path) {
     }
     yaml_parser_delete(&parser);
     return file->error ? NULL : yaml_document_get_root_node(&file->document);
+}
+
+const yaml_node_t *yaml_file_open(YamlFile *file, const char *path) {
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *name = path_relative(path, here);
+    *file = (YamlFile){0};
+    g_autofree char *raw = file_read_text(path, MAX_SOURCE_BYTES, "a source", &file->error);
+    return raw ? yaml_file_open_text(file, name, raw) : NULL;
 }
 
 bool yaml_file_close(YamlFile *file, GError **error) {

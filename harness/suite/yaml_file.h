@@ -21,6 +21,7 @@ typedef struct YamlEntry {
 
 // Returns the root, or NULL for an empty file or a fault. Call yaml_file_close either way.
 const yaml_node_t *yaml_file_open(YamlFile *file, const char *path);
+const yaml_node_t *yaml_file_open_text(YamlFile *file, const char *name, const char *raw);
 // Returns whether there was no fault.
 bool yaml_file_close(YamlFile *file, GError **error);
 

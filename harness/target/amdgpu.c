@@ -100,6 +100,7 @@ const Target amdgpu_target = {
     .name = "amdgpu",
     .default_arch = "gfx1201",
     .format = &elf_format,
+    .language = "hip",
     .is_processor = true,
     .arches = arches,
     .arch_of_module = arch_of_module,

@@ -54,8 +54,7 @@ static void register_types(Device *device, const char *arch) {
         device_register_type(device, ELEMENT_I8, USE_DOT_PRODUCT);
         device_register_type(device, ELEMENT_U8, USE_DOT_PRODUCT);
     }
-    if (capability(arch) >= 80)
-        device_register_type(device, ELEMENT_BF16, USE_AS_NUMBER);
+    device_register_type(device, ELEMENT_BF16, capability(arch) >= 80 ? USE_AS_NUMBER : stored);
 }
 
 // Left alone, clang takes the PTX version from the host's CUDA. 7.8 has the warp-level built-ins
@@ -94,6 +93,7 @@ const Target nvptx_target = {
     .name = "nvptx",
     .default_arch = "sm_90",
     .format = &ptx_format,
+    .language = "cuda",
     .is_processor = true,
     .arches = arches,
     .arch_of_module = arch_of_module,

@@ -52,9 +52,19 @@ Backend target_backend(const Target *target, const char *arch, uint32_t plane) {
     Backend backend = target->backend(arch, plane);
     if (g_str_equal(arch, GENERIC_ARCH)) {
         backend.cpu = "";
-        backend.cpu_option = NULL;
+        backend.cpu_option = backend.clang_option = NULL;
     }
     return backend;
+}
+
+void backend_add_clang_options(const Backend *backend, GPtrArray *options) {
+    g_ptr_array_add(options, g_strconcat("--target=", backend->triple, NULL));
+    if (backend->cpu_option)
+        g_ptr_array_add(options,
+                        g_strconcat(backend->cpu_option,
+                                    backend->clang_cpu ? backend->clang_cpu : backend->cpu, NULL));
+    if (backend->clang_option)
+        g_ptr_array_add(options, g_strdup(backend->clang_option));
 }
 
 void target_register_common_types(Device *device) {

@@ -48,6 +48,7 @@ typedef struct Target {
     const char *name;
     const char *default_arch;
     const Format *format; // of its artifacts
+    const char *language; // the name of one that is for this target by default, or NULL
     bool is_processor;    // a portable kernel is compiled for it by default
     bool is_host;         // the default where neither the compiler nor the language has one
     // Every arch that the back end knows, NULL-terminated. Never freed.
@@ -85,6 +86,9 @@ bool target_fits(const Target *target, const char *arch, const char *triple, con
 
 // The row's `backend`, for GENERIC_ARCH too.
 Backend target_backend(const Target *target, const char *arch, uint32_t plane);
+
+// Adds to a strings_new array the options that tell clang the triple and the processor.
+void backend_add_clang_options(const Backend *backend, GPtrArray *options);
 
 // For the targets' own files.
 extern const Target spirv_target, amdgpu_target, nvptx_target, sass_target, cpu_target;

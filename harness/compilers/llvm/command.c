@@ -28,6 +28,9 @@ void llvm_command_start(LlvmJob *job, const char *const *first_stage) {
     g_string_append(job->command, " &&");
     append_words(job->command, first_stage);
     publish(job, " >/dev/null)");
+    const Source *source = job->settings->source;
+    observer_checkpoint(job->compilation->observer, path_extension(source_path(source)),
+                        source_bytes(source), job->compilation->compiled->commands->pdata[0]);
 }
 
 static void start_stage(GString *command, const char *tool) {
@@ -110,17 +113,37 @@ static void append_optimiser(const LlvmJob *job, const char *pipeline) {
         shell_append(job->command, "-vectorize-slp=false");
 }
 
-void llvm_command_finish(LlvmJob *job, const char *pipeline, bool internalised) {
-    if (!job->command)
-        return;
-    append_preparation(job, internalised);
-    if (pipeline)
-        append_optimiser(job, pipeline);
+static void append_back_end(const LlvmJob *job) {
     start_stage(job->command, "llc");
     append_machine(job);
     g_string_append(job->command, job->tuning.fuse_anywhere ? " -fp-contract=fast" : "");
     g_string_append(job->command, job->tuning.function_sections ? " -function-sections" : "");
     g_string_append(job->command, job->tuning.data_sections ? " -data-sections" : "");
     g_string_append_printf(job->command, " -O%u", job->tuning.level);
+}
+
+void llvm_command_finish(LlvmJob *job, const char *pipeline, bool internalised) {
+    if (!job->command)
+        return;
+    append_preparation(job, internalised);
+    if (pipeline)
+        append_optimiser(job, pipeline);
+    append_back_end(job);
     publish(job, ")");
+}
+
+void llvm_checkpoint(const LlvmJob *job, const char *pipeline) {
+    if (!observer_wants_checkpoints(job->compilation->observer))
+        return;
+    g_autoptr(GString) command = g_string_new("cat \"$input\"");
+    LlvmJob alone = *job;
+    alone.command = command;
+    if (pipeline)
+        append_optimiser(&alone, pipeline);
+    else
+        append_back_end(&alone);
+    const bool object = !pipeline && job->backend.emits_object && !job->settings->only_assembly;
+    g_string_append(command, object ? " -filetype=obj -o /dev/null" : " -o /dev/null");
+    g_autoptr(GBytes) input = llvm_module_text(job->module);
+    observer_checkpoint(job->compilation->observer, "ll", input, command->str);
 }

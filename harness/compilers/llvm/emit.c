@@ -58,6 +58,7 @@ static bool run_back_end(LlvmJob *job) {
     const bool forks = job->backend.single_use;
     const gint64 started = g_get_monotonic_time();
     job->stage = STAGE_BACK_END;
+    llvm_checkpoint(job, NULL);
     if (!(forks ? llvm_job_run_forked(job, emit_artifact) : llvm_job_run(job, emit_artifact, NULL)))
         return false;
     if (job->compilation->only_assembly) {

@@ -129,6 +129,7 @@ static void after_pass(void *data, const BridgePass *pass) {
                     .function = pass->function ? llvm_name(pass->function) : NULL,
                     .unchanged = pass->unchanged,
                     .machine = pass->machine,
+                    .read_machine = llvm_read_machine_code,
                 });
 }
 

@@ -53,6 +53,9 @@ void llvm_fit_bounds(const LlvmJob *job);
 // Takes a job's `steps` to the back end's input, and then the back end. It frees the job.
 bool llvm_compile(LlvmJob *job, LlvmSteps steps, const void *data);
 
+// machine_code.c
+Program *llvm_read_machine_code(const PassEvent *event);
+
 // fork.c
 // Runs steps that make the artifact in a copy of this process, with no observer.
 bool llvm_job_run_forked(LlvmJob *job, LlvmSteps steps);
@@ -113,6 +116,8 @@ void llvm_set_debug_level(LlvmJob *job);
 void llvm_command_start(LlvmJob *job, const char *const *first_stage);
 void llvm_command_link(LlvmJob *job, const char *library);
 void llvm_command_finish(LlvmJob *job, const char *pipeline, bool internalised);
+// Before the optimiser runs that pipeline, or for NULL before the back end: see Observer.
+void llvm_checkpoint(const LlvmJob *job, const char *pipeline);
 
 static inline const char *llvm_name(LLVMValueRef value) {
     size_t length = 0;

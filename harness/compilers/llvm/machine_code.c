@@ -28,11 +28,16 @@ static void add_instruction(void *data, const MachineInstruction *machine) {
     g_array_append_val(reader->function->instructions, instruction);
 }
 
-Program *pass_event_machine_code(const PassEvent *event) {
+static void add_variable(void *program, const char *name, unsigned line, const char *location) {
+    machine_code_add_variable(program, name, line, location);
+}
+
+Program *llvm_read_machine_code(const PassEvent *event) {
     Program *program = program_new("LLVM machine code");
     program->has_inline_chains = true;
     g_autoptr(Metadata) metadata = metadata_new(program);
     Reader reader = {program, metadata, program_add_function(program, event->function), -1};
     bridge_each_machine_instruction(event->machine, add_instruction, &reader);
+    bridge_each_machine_variable(event->machine, add_variable, program);
     return program;
 }

@@ -50,11 +50,7 @@ static void add_debug_options(GPtrArray *arguments, const LlvmJob *job) {
 }
 
 static void add_target_options(GPtrArray *arguments, const Backend *backend) {
-    add(arguments, "--target=", backend->triple);
-    if (backend->cpu_option)
-        add(arguments, backend->cpu_option, backend->clang_cpu ? backend->clang_cpu : backend->cpu);
-    if (backend->clang_option)
-        add(arguments, backend->clang_option, NULL);
+    backend_add_clang_options(backend, arguments);
     // Every target can compute with these, though clang does not offer them on all.
     add(arguments, "-Xclang=-cl-ext=+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64", NULL);
     if (backend->libclc)

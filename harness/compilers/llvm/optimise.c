@@ -42,6 +42,7 @@ bool llvm_optimise(LlvmJob *job, bool whole_program) {
         return false;
     g_autofree char *pipeline = pipeline_of(job);
     llvm_command_finish(job, *pipeline ? pipeline : NULL, whole_program);
+    llvm_checkpoint(job, pipeline);
     if (*pipeline && !run_passes(job, job->settings->pipeline))
         return false;
     if (job->backend.needs_libdevice && llvm_call_libdevice(job->module))

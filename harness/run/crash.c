@@ -1,0 +1,108 @@
+#include "run/crash.h"
+
+#include <errno.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <llvm-c/ErrorHandling.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/bounds.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "build/build.h"
+
+enum { FRAMES_SHOWN = 32, OWN_FRAMES = 2, LONGEST_NAME = 200 };
+
+static const int fatal_signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
+static struct sigaction earlier[NSIG];
+
+static void on_crash(int number, siginfo_t *info, void *context) {
+    static const char heading[] = "backtrace:\n";
+    void *frames[FRAMES_SHOWN];
+    const int count = backtrace(frames, FRAMES_SHOWN);
+    (void)!write(STDERR_FILENO, heading, sizeof heading - 1);
+    if (count > OWN_FRAMES)
+        backtrace_symbols_fd(frames + OWN_FRAMES, count - OWN_FRAMES, STDERR_FILENO);
+    (void)signal(number, SIG_DFL);
+    if (earlier[number].sa_flags & SA_SIGINFO)
+        earlier[number].sa_sigaction(number, info, context);
+    (void)raise(number);
+}
+
+void crash_watch(void) {
+    static bool watching;
+    if (watching)
+        return;
+    watching = true;
+    void *frame = NULL;
+    backtrace(&frame, 1); // its first call loads a library, which a signal handler may not
+    const struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
+        sigaction(fatal_signals[i], &action, &earlier[fatal_signals[i]]);
+    LLVMEnablePrettyStackTrace();
+}
+
+static void write_script(const char *folder, const char *name, const char *text) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (file_write(path, text, strlen(text), NULL))
+        (void)chmod(path, 0755);
+}
+
+static void keep(void *data, const char *name, GBytes *input, const char *command) {
+    const char *folder = data;
+    folder_remove(folder);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (!file_write(path, g_bytes_get_data(input, NULL), g_bytes_get_size(input), NULL))
+        return;
+    g_autofree char *repeat =
+        g_strdup_printf("#!/bin/sh\n"
+                        "# Repeats the step that crashed, on its input or on the file $1.\n"
+                        "here=$(cd \"$(dirname \"$0\")\" && pwd)\n"
+                        "input=$(realpath \"${1:-$here/\"%s\"}\")\n"
+                        "%s\n",
+                        name, command);
+    write_script(folder, "repeat.sh", repeat);
+    write_script(folder, "crashes.sh",
+                 "#!/bin/sh\n"
+                 "# Succeeds if the file $1 crashes it too, as llvm-reduce and spirv-reduce ask.\n"
+                 "said=$(\"$(dirname \"$0\")/repeat.sh\" \"$@\" 2>&1 >/dev/null)\n"
+                 "[ $? -gt 128 ] || echo \"$said\" | grep -q '^Stack dump:'\n");
+}
+
+static _Noreturn void compile_in_copy(const Settings *settings, char *folder) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    const int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    alarm((unsigned)MIN(settings->timeout_seconds, DEFAULT_TIMEOUT_SECONDS) + 1);
+    const Observer observer = {.checkpoint = keep, .data = folder};
+    build_free(build_new(settings, &(BuildOptions){.observer = &observer}));
+    _exit(EXIT_SUCCESS);
+}
+
+void crash_keep_input(const Case *test, Finding *crash) {
+    const Config *config = test->fixture->config;
+    g_autofree char *name = g_strcanon(g_strndup(test->id, LONGEST_NAME),
+                                       G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-.@=", '_');
+    g_autofree char *folder = g_build_filename(config->root, ".karat", "crashes", name, NULL);
+    folder_remove(folder);
+    const pid_t copy = fork();
+    if (copy == 0) {
+        // A plan keeps no source's text.
+        const Case *again = fixture_find_case(fixture_load(config, test->fixture->name), test->key);
+        if (again)
+            compile_in_copy(case_settings(again), folder);
+        _exit(EXIT_SUCCESS);
+    }
+    while (copy > 0 && waitpid(copy, NULL, 0) < 0 && errno == EINTR) {
+    }
+    if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+        finding_append(crash, "its input, and a stock command that repeats it: %s/repeat.sh",
+                       path_under(folder, config->root));
+}
