@@ -40,6 +40,15 @@ char *text_replace(const char *text, const char *old, const char *replacement) {
     return g_strjoinv(replacement, parts);
 }
 
+size_t text_count_lines(const char *text) {
+    size_t count = 0;
+    for (; *text; count++) {
+        text = strchrnul(text, '\n');
+        text += *text == '\n';
+    }
+    return count;
+}
+
 bool word_equal(const char *left, const char *right) {
     return g_ascii_strcasecmp(left, right) == 0;
 }

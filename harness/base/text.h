@@ -14,6 +14,8 @@ char *text_printable(const char *text);
 // A copy with every `old` replaced.
 char *text_replace(const char *text, const char *old, const char *replacement);
 
+size_t text_count_lines(const char *text);
+
 // Equal but for ASCII letter case.
 bool word_equal(const char *left, const char *right);
 

@@ -7,12 +7,7 @@
 #include "cli/update.h"
 #include "run/state.h"
 
-enum { DIFF_LINES = 200, CASES_NAMED = 20 };
-
-typedef struct Item {
-    CaseResult *result;
-    Difference *difference; // NULL for a stale golden
-} Item;
+enum { DIFF_LINES = 200, CASES_NAMED = 10 };
 
 typedef enum Answer {
     ANSWER_ACCEPT,
@@ -22,65 +17,40 @@ typedef enum Answer {
     ANSWER_QUIT,
 } Answer;
 
-// The same change at another place in another golden is the same decision.
-static char *change_key(Item item) {
-    const Difference *difference = item.difference;
-    if (!difference)
-        return g_strconcat("stale\n", item.result->fixture, NULL);
-    GString *key = g_string_new(difference->kind);
-    if (!difference->diff)
-        return g_string_free(g_string_append(g_string_append(key, " new\n"), difference->actual),
-                             FALSE);
-    for (const char *line = difference->diff; *line;) {
-        const char *end = strchrnul(line, '\n');
-        g_string_append_len(g_string_append_c(key, '\n'), line, *line == '@' ? 1 : end - line);
-        line = end + (*end == '\n');
+static void show_new_goldens(const Terminal *terminal, const RunResult *run,
+                             const CaseResult *example, size_t max_lines) {
+    for (guint i = 0; i < example->differences->len; i++) {
+        Difference shown = *(const Difference *)example->differences->pdata[i];
+        g_autofree char *whole = shown.diff ? NULL : diff_unified("", shown.actual, 0);
+        shown.diff = whole;
+        terminal_difference(terminal, run, &shown, max_lines);
     }
-    return g_string_free(key, FALSE);
 }
 
-static void add_item(GPtrArray *groups, GHashTable *by_key, Item item) {
-    g_autofree char *key = change_key(item);
-    GArray *group = g_hash_table_lookup(by_key, key);
-    if (!group) {
-        group = g_array_new(FALSE, FALSE, sizeof(Item));
-        g_ptr_array_add(groups, group);
-        g_hash_table_insert(by_key, g_steal_pointer(&key), group);
+// The summary is needed only where the hunks may show other causes too.
+static void show_cause(const Terminal *terminal, const RunResult *run, const Cause *cause,
+                       bool is_whole) {
+    const size_t max_lines = terminal->verbosity > 0 ? 0 : DIFF_LINES;
+    const GPtrArray *cases = cause->cases;
+    if (is_whole && cause->edits->len > 0)
+        terminal_print(terminal, STYLE_BOLD, "%u case%s this change:\n", cases->len,
+                       cases->len == 1 ? " has" : "s have");
+    else
+        terminal_cause_heading(terminal, cause);
+    for (guint i = 0; i < MIN(cases->len, CASES_NAMED); i++)
+        terminal_print(terminal, STYLE_PLAIN, "  %s\n", ((const CaseResult *)cases->pdata[i])->id);
+    if (cases->len > CASES_NAMED)
+        terminal_print(terminal, STYLE_DIM, "  ... and %u more\n", cases->len - CASES_NAMED);
+    if (!cause->example->key)
+        terminal_print(terminal, STYLE_WARNING, "Accepting deletes these.\n");
+    g_autoptr(GPtrArray) excerpts = cause_excerpts(cause);
+    bool any_new = false;
+    for (guint i = 0; i < excerpts->len; i++) {
+        any_new |= !((const Difference *)excerpts->pdata[i])->diff;
+        terminal_difference(terminal, run, excerpts->pdata[i], max_lines);
     }
-    g_array_append_val(group, item);
-}
-
-// Arrays of Item.
-static GPtrArray *group_differences(const RunResult *run) {
-    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < run->cases->len; i++) {
-        CaseResult *result = run->cases->pdata[i];
-        if (result->accept && result->differences->len == 0)
-            add_item(groups, by_key, (Item){result, NULL});
-        for (guint j = 0; result->accept && j < result->differences->len; j++)
-            if (!case_result_expects(result, result->differences->pdata[j]))
-                add_item(groups, by_key, (Item){result, result->differences->pdata[j]});
-    }
-    return groups;
-}
-
-static void show_group(const Terminal *terminal, const RunResult *run, const GArray *group) {
-    const Difference *difference = g_array_index(group, Item, 0).difference;
-    terminal_print(terminal, STYLE_BOLD, "%s%s\n", difference ? difference->kind : "",
-                   !difference        ? "no case owns, so accepting deletes:"
-                   : difference->diff ? " differs in:"
-                                      : " is new in:");
-    for (guint i = 0; i < MIN(group->len, CASES_NAMED); i++)
-        terminal_print(terminal, STYLE_PLAIN, "  %s\n", g_array_index(group, Item, i).result->id);
-    if (group->len > CASES_NAMED)
-        terminal_print(terminal, STYLE_DIM, "  ... and %u more\n", group->len - CASES_NAMED);
-    if (!difference)
-        return;
-    Difference shown = *difference;
-    g_autofree char *whole = difference->diff ? NULL : diff_unified("", difference->actual, 0);
-    shown.diff = whole ? whole : shown.diff;
-    terminal_difference(terminal, run, &shown, terminal->verbosity > 0 ? 0 : DIFF_LINES);
+    if (any_new)
+        show_new_goldens(terminal, run, cause->example, max_lines);
 }
 
 static Answer ask(const Terminal *terminal) {
@@ -100,34 +70,61 @@ static Answer ask(const Terminal *terminal) {
     }
 }
 
-static bool accept_group(Acceptor *acceptor, const GArray *group, GError **error) {
-    for (guint i = 0; i < group->len; i++) {
-        const Item item = g_array_index(group, Item, i);
-        if (!(item.difference ? accept_difference(acceptor, item.result, item.difference, error)
-                              : accept_case(acceptor, item.result, error)))
+// Maps each case to the number of its causes.
+static GHashTable *count_causes(const GPtrArray *causes) {
+    GHashTable *counts = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < causes->len; i++) {
+        const GPtrArray *cases = ((const Cause *)causes->pdata[i])->cases;
+        for (guint j = 0; j < cases->len; j++) {
+            const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, cases->pdata[j]));
+            g_hash_table_insert(counts, cases->pdata[j], GUINT_TO_POINTER(count + 1));
+        }
+    }
+    return counts;
+}
+
+// A case is written as soon as the last of its causes is accepted.
+static bool accept_cause(Acceptor *acceptor, const Cause *cause, GHashTable *open, GError **error) {
+    for (guint i = 0; i < cause->cases->len; i++) {
+        CaseResult *result = cause->cases->pdata[i];
+        const guint left = GPOINTER_TO_UINT(g_hash_table_lookup(open, result)) - 1;
+        g_hash_table_insert(open, result, GUINT_TO_POINTER(left));
+        if (left == 0 && !accept_case(acceptor, result, error))
             return false;
     }
     return true;
 }
 
-// Each accepted golden is written at once. A skipped one comes again at the end, once.
+static GPtrArray *acceptable_causes(const RunResult *run) {
+    g_autoptr(GPtrArray) acceptable = g_ptr_array_new();
+    for (guint i = 0; i < run->cases->len; i++)
+        if (((const CaseResult *)run->cases->pdata[i])->accept)
+            g_ptr_array_add(acceptable, run->cases->pdata[i]);
+    return causes_find(acceptable);
+}
+
+// A skipped cause comes again at the end, once.
 static bool step_through(const Terminal *terminal, const RunResult *run, Acceptor *acceptor,
                          GError **error) {
-    g_autoptr(GPtrArray) groups = group_differences(run);
-    const guint total = groups->len;
+    g_autoptr(GPtrArray) causes = acceptable_causes(run);
+    g_autoptr(GHashTable) totals = count_causes(causes);
+    g_autoptr(GHashTable) open = count_causes(causes);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_extend(queue, causes, NULL, NULL);
     Answer answer = ANSWER_SKIP;
-    for (guint i = 0; i < groups->len && answer != ANSWER_QUIT; i++) {
-        GArray *group = groups->pdata[i];
+    for (guint i = 0; i < queue->len && answer != ANSWER_QUIT; i++) {
+        Cause *cause = queue->pdata[i];
         if (answer != ANSWER_ACCEPT_ALL) {
-            terminal_print(terminal, STYLE_DIM, "\n[%u/%u]%s ", i + 1, groups->len,
-                           i < total ? "" : " (skipped before)");
-            show_group(terminal, run, group);
+            terminal_print(terminal, STYLE_DIM, "\n[%u/%u]%s ", i + 1, queue->len,
+                           i < causes->len ? "" : " (skipped before)");
+            show_cause(terminal, run, cause,
+                       GPOINTER_TO_UINT(g_hash_table_lookup(totals, cause->example)) == 1);
             answer = ask(terminal);
         }
-        if (answer == ANSWER_SKIP && i < total && total > 1)
-            g_ptr_array_add(groups, g_array_ref(group));
+        if (answer == ANSWER_SKIP && i < causes->len && causes->len > 1)
+            g_ptr_array_add(queue, cause);
         if ((answer == ANSWER_ACCEPT || answer == ANSWER_ACCEPT_ALL) &&
-            !accept_group(acceptor, group, error))
+            !accept_cause(acceptor, cause, open, error))
             return false;
     }
     return true;
@@ -147,22 +144,20 @@ static ExitCode review(RunOptions *options, const Config *config, RunPlan *plan)
         step_through(&options->terminal, run, acceptor, &error);
     update_finish(options, acceptor, run, plan->whole && !error, error ? NULL : &error);
     state_note_failures(config, run, plan->whole);
-    // What was deleted is no case, and what was turned down has been seen.
     for (guint i = run->cases->len; i-- > 0;) {
-        CaseResult *result = run->cases->pdata[i];
-        g_ptr_array_set_size(result->differences,
-                             result->accept ? 0 : (gint)result->differences->len);
-        if (!result->key && result->status == STATUS_PASS)
+        const CaseResult *result = run->cases->pdata[i];
+        if (!result->key && result->status == STATUS_PASS) // what was deleted is no case
             g_ptr_array_remove_index(run->cases, i);
     }
+    options->terminal.hides_diffs = true;
     return run_options_report(options, run, error);
 }
 
 ExitCode command_review(int argc, char **argv) {
     static const RunCommand command = {
         "review",
-        "Runs the cases, and asks about each difference from a golden. Identical differences\n"
-        "are shown once. Quitting keeps what was accepted.",
+        "Runs the cases, and asks once about each cause of a difference from the goldens. A case\n"
+        "is written when all of its causes are accepted. Quitting keeps what was written.",
         OPTIONS_CHECK | OPTIONS_WRITES};
     g_auto(RunOptions) options = {0};
     g_autoptr(GError) error = NULL;

@@ -52,7 +52,7 @@ static void compare(const Case *test, Build *build, CaseResult *result, OutputKi
     if (state == GOLDEN_SAME || (renamed && g_str_equal(renamed, detail)))
         return;
     g_autofree char *shown = path_relative(path, config->root);
-    Difference *difference = case_result_add_difference(result, output_names[kind], shown);
+    Difference *difference = differences_add(result->differences, output_names[kind], shown);
     difference->actual = renamed ? g_steal_pointer(&renamed) : g_strdup(actual ? actual : "");
     if (state == GOLDEN_MISSING)
         findings_add(build->findings, CHECK_MISSING_GOLDEN, shown, 0, "there is no %s golden",

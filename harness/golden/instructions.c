@@ -98,8 +98,10 @@ static char *neutral_line(Reading *reading, const char *line, bool numbered) {
         g_autofree char *name = g_strndup(at, length);
         if (length > 0)
             append_name(reading, out, name, numbered);
-        else if (!g_ascii_isspace(*at) || !g_ascii_isspace(at[1]))
+        else if (!g_ascii_isspace(*at))
             g_string_append_c(out, *at);
+        if (length > 0) // in place of the text's own spacing, which has changed
+            g_string_append_c(out, ' ');
         at += MAX(length, 1);
     }
     return g_string_free(out, FALSE);

@@ -15,13 +15,17 @@ static void difference_free(void *data) {
     g_free(difference);
 }
 
+GPtrArray *differences_new(void) {
+    return g_ptr_array_new_with_free_func(difference_free);
+}
+
 CaseResult *case_result_new(const char *id, const char *fixture) {
     CaseResult *result = g_new(CaseResult, 1);
     *result = (CaseResult){
         .id = g_strdup(id),
         .fixture = g_strdup(fixture),
         .findings = findings_new(),
-        .differences = g_ptr_array_new_with_free_func(difference_free),
+        .differences = differences_new(),
         .kernels = json_array(),
     };
     return result;
@@ -45,10 +49,10 @@ void case_result_free(CaseResult *result) {
     g_free(result);
 }
 
-Difference *case_result_add_difference(CaseResult *result, const char *kind, const char *path) {
+Difference *differences_add(GPtrArray *differences, const char *kind, const char *path) {
     Difference *difference = g_new(Difference, 1);
     *difference = (Difference){.kind = g_strdup(kind), .path = g_strdup(path)};
-    g_ptr_array_add(result->differences, difference);
+    g_ptr_array_add(differences, difference);
     return difference;
 }
 
@@ -86,7 +90,7 @@ static char *get_exact(const json_t *object, const char *key) {
     return g_strndup((const char *)bytes, size);
 }
 
-static json_t *differences_to_json(const GPtrArray *differences, bool with_actual) {
+json_t *differences_to_json(const GPtrArray *differences, bool with_actual) {
     json_t *array = json_array();
     for (guint i = 0; i < differences->len; i++) {
         const Difference *difference = differences->pdata[i];
@@ -138,7 +142,7 @@ static bool differences_from_json(CaseResult *result, const json_t *array) {
         g_autofree char *path = get_exact(object, "path");
         if (!kind || !path)
             return false;
-        Difference *difference = case_result_add_difference(result, kind, path);
+        Difference *difference = differences_add(result->differences, kind, path);
         difference->diff = get_exact(object, "diff");
         difference->actual = get_exact(object, "actual");
         difference->only_findings = json_is_true(json_object_get(object, "only_findings"));

@@ -28,6 +28,11 @@ typedef struct Difference {
     bool only_format;   // the goldens are of an earlier format, and have the same instructions
 } Difference;
 
+// An array that owns its Differences.
+GPtrArray *differences_new(void);
+Difference *differences_add(GPtrArray *differences, const char *kind, const char *path);
+json_t *differences_to_json(const GPtrArray *differences, bool with_actual);
+
 // A fixture that cannot be read, and a golden that no case owns, each get one too, with no `key`.
 typedef struct CaseResult {
     char *id;
@@ -67,7 +72,6 @@ typedef struct RunResult {
 CaseResult *case_result_new(const char *id, const char *fixture);
 void case_result_free(CaseResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CaseResult, case_result_free)
-Difference *case_result_add_difference(CaseResult *result, const char *kind, const char *path);
 
 // Whether a `known-bug` expects the difference, which is then never accepted.
 bool case_result_expects(const CaseResult *result, const Difference *difference);

@@ -26,8 +26,8 @@ void report_html(const Report *report);
 void report_github_annotations(const Report *report);
 void report_github_summary(const Report *report);
 
-// The JSON report without its cases.
-json_t *report_json_head(const RunResult *run);
+// The JSON report without its cases. `with_excerpts` is as in causes_to_json.
+json_t *report_json_head(const RunResult *run, bool with_excerpts);
 
 // Reads what report_json wrote. Failures are ERROR_INPUT.
 RunResult *report_json_read(const char *path, GError **error);

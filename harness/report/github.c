@@ -65,8 +65,31 @@ static bool is_news(const CaseResult *result, const Finding *finding) {
            (result->status == STATUS_FAIL || check_kind(finding->check) != WARNING_RULE);
 }
 
+static int examples_first(const void *left, const void *right, void *ranks) {
+    const guint first = GPOINTER_TO_UINT(g_hash_table_lookup(ranks, *(void *const *)left));
+    const guint second = GPOINTER_TO_UINT(g_hash_table_lookup(ranks, *(void *const *)right));
+    return (first < second) - (first > second);
+}
+
+// The few annotations that are shown should each stand for another cause.
+static void order_by_cause(GPtrArray *findings, const RunResult *run) {
+    g_autoptr(GPtrArray) causes = causes_find(run->cases);
+    g_autoptr(GHashTable) by_case = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
+    for (guint i = causes->len; i-- > 0;)
+        g_hash_table_insert(by_case, ((const Cause *)causes->pdata[i])->example,
+                            GUINT_TO_POINTER(causes->len - i));
+    for (guint i = 0; i < findings->len; i++) {
+        const CaseResult *result = ((const SharedFinding *)findings->pdata[i])->first;
+        g_hash_table_insert(ranks, findings->pdata[i], g_hash_table_lookup(by_case, result));
+        g_hash_table_remove(by_case, result);
+    }
+    g_ptr_array_sort_with_data(findings, examples_first, ranks);
+}
+
 void report_github_annotations(const Report *report) {
     g_autoptr(GPtrArray) findings = run_shared_findings(report->run, is_news);
+    order_by_cause(findings, report->run);
     size_t written[] = {[SEVERITY_ERROR] = 0, [SEVERITY_WARNING] = 0};
     for (guint i = 0; i < findings->len; i++) {
         const SharedFinding *shared = findings->pdata[i];
@@ -92,16 +115,19 @@ static void append_fenced(GString *page, const char *language, const char *text)
     g_string_append_printf(page, "%s%s\n%s\n%s\n\n", fence, language, printable, fence);
 }
 
-static void append_upgrade(GString *page, const RunResult *run) {
+static void append_overview(GString *page, const RunResult *run) {
     g_autoptr(json_t) upgrade = run_upgrade(run);
+    g_autoptr(GPtrArray) causes = causes_find(run->cases);
     g_autofree char *text = NULL;
     size_t size = 0;
-    const Terminal terminal = {.stream = upgrade ? open_memstream(&text, &size) : NULL};
+    const Terminal terminal = {.stream = causes->len > 0 ? open_memstream(&text, &size) : NULL};
     if (!terminal.stream)
         return;
-    terminal_upgrade(&terminal, upgrade);
+    if (upgrade)
+        terminal_upgrade(&terminal, upgrade);
+    terminal_causes(&terminal, run, causes, true);
     fclose(terminal.stream);
-    append_fenced(page, "text", text);
+    append_fenced(page, "diff", text);
 }
 
 static void append_failure(GString *page, const RunResult *run, const CaseResult *result) {
@@ -128,7 +154,7 @@ void report_github_summary(const Report *report) {
         g_string_append_printf(page, "Known bugs, counted as passed: %zu\n\n", known);
     if (run->not_run > 0)
         g_string_append_printf(page, "Cases that did not run: %zu\n\n", run->not_run);
-    append_upgrade(page, run);
+    append_overview(page, run);
     size_t shown = 0;
     for (guint i = 0; i < run->cases->len && page->len < SUMMARY_BYTES; i++) {
         const CaseResult *result = run->cases->pdata[i];

@@ -2,14 +2,12 @@
 // the script puts on the page as text.
 #include "report/html.h"
 
+#include "base/embed.h"
 #include "build/listing.h"
 #include "report/changes.h"
 #include "report/formats.h"
 
-#define PAGE_FILE(name) ".incbin \"harness/report/page/" name "\"\n"
-#define EMBED(symbol, files)                                                                       \
-    __asm__(".pushsection .rodata\n" #symbol ":\n" files ".byte 0\n.popsection\n");                \
-    extern const char(symbol)[] __attribute__((visibility("hidden")))
+#define PAGE_FILE(name) EMBEDDED_FILE("harness/report/page/" name)
 
 EMBED(page_head, PAGE_FILE("head.html"));
 EMBED(page_body, PAGE_FILE("body.html"));
@@ -70,7 +68,7 @@ static void write_case(FILE *out, const CaseResult *result, size_t index, json_t
 static void write_page(const Report *report, const char *view) {
     const RunResult *run = report->run;
     fprintf(report->out, "%s<style>\n%s</style>\n%s", page_head, page_style, page_body);
-    g_autoptr(json_t) head = report_json_head(run);
+    g_autoptr(json_t) head = report_json_head(run, true);
     json_object_set_new(head, "view", json_string(view));
     json_object_set_new(head, "cases", json_integer(run->cases->len));
     write_data(report->out, "run", 0, head);

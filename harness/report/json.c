@@ -1,10 +1,11 @@
 // The JSON report, and reading it back.
 #include <errno.h>
 
+#include "report/causes.h"
 #include "report/changes.h"
 #include "report/formats.h"
 
-json_t *report_json_head(const RunResult *run) {
+json_t *report_json_head(const RunResult *run, bool with_excerpts) {
     const size_t failed = run_result_count(run, STATUS_FAIL);
     json_t *head = json_pack(
         "{si sO sO? sf sI sI sI sI sI sI so sI so so}", "format", RESULT_FORMAT, "toolchain",
@@ -17,6 +18,8 @@ json_t *report_json_head(const RunResult *run) {
         json_text(run->outputs));
     json_object_set_new(head, "repository_prefix", json_text(run->repository_prefix));
     json_object_set_new(head, "checks", json_text(run->checks));
+    g_autoptr(GPtrArray) causes = causes_find(run->cases);
+    json_object_set_new(head, "causes", causes_to_json(causes, with_excerpts));
     g_autoptr(json_t) times = run_result_pass_times(run);
     if (json_array_size(times) > 0)
         json_object_set(head, "pass_times", times);
@@ -30,7 +33,7 @@ json_t *report_json_head(const RunResult *run) {
 void report_json(const Report *report) {
     const RunResult *run = report->run;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(json_t) head = report_json_head(run);
+    g_autoptr(json_t) head = report_json_head(run, false);
     json_append(text, head, JSON_EMBED);
     fprintf(report->out, "{%s, \"cases\": [", text->str);
     for (guint i = 0; i < run->cases->len; i++) {

@@ -3,16 +3,13 @@
 #include "report/changes.h"
 #include "report/terminal.h"
 
-enum { DIFF_LINES = 60, MESSAGE_LINES = 80, MESSAGE_TAIL_LINES = 20, LINE_BYTES = 1000 };
-
-static size_t count_lines(const char *text) {
-    size_t count = 0;
-    for (; *text; count++) {
-        text = strchrnul(text, '\n');
-        text += *text == '\n';
-    }
-    return count;
-}
+enum {
+    DIFF_LINES = 60,
+    MESSAGE_LINES = 80,
+    MESSAGE_TAIL_SHARE = 4,
+    LINE_BYTES = 1000,
+    TIGHT_LINES = 6
+};
 
 // Prints the first line of `text`, and returns the rest.
 static const char *print_line(const Terminal *terminal, Style style, const char *text, bool cut) {
@@ -29,15 +26,18 @@ static const char *print_line(const Terminal *terminal, Style style, const char 
 }
 
 // A long log loses its middle: a compiler's first error is at the start, and a crash at the end.
-static void print_details(const Terminal *terminal, const char *text) {
+static void print_details(const Terminal *terminal, const char *text, size_t max_lines) {
     const bool cut = terminal->verbosity < 1;
-    const size_t count = count_lines(text);
+    const size_t tail = max_lines / MESSAGE_TAIL_SHARE;
+    const size_t count = text_count_lines(text);
     for (size_t line = 0; line < count; line++) {
-        if (cut && count > MESSAGE_LINES && line == MESSAGE_LINES - MESSAGE_TAIL_LINES) {
+        if (cut && count > max_lines && line == max_lines - tail) {
             terminal_print(terminal, STYLE_DIM, "    ... %zu more lines; -v shows them\n",
-                           count - MESSAGE_LINES);
-            for (; line < count - MESSAGE_TAIL_LINES; line++)
+                           count - max_lines);
+            for (; line < count - tail; line++)
                 text = strchrnul(text, '\n') + 1;
+            if (tail == 0)
+                return;
         }
         fputs(*text == '\n' ? "" : "    ", terminal->stream);
         text = print_line(terminal, STYLE_PLAIN, text, cut);
@@ -45,7 +45,8 @@ static void print_details(const Terminal *terminal, const char *text) {
     }
 }
 
-void terminal_finding(const Terminal *terminal, const Finding *finding, const char *prefix) {
+void terminal_finding_start(const Terminal *terminal, const Finding *finding, const char *prefix,
+                            size_t max_lines) {
     if (!finding->file)
         terminal_print(terminal, STYLE_BOLD, "karat: ");
     else // an editor jumps to `file:line:`, so a finding about a whole file takes its first line
@@ -61,7 +62,11 @@ void terminal_finding(const Terminal *terminal, const Finding *finding, const ch
     const char *details =
         print_line(terminal, STYLE_PLAIN, finding->message, terminal->verbosity < 1);
     terminal_print(terminal, STYLE_DIM, " [%s]\n", check_names[finding->check]);
-    print_details(terminal, details);
+    print_details(terminal, details, max_lines);
+}
+
+void terminal_finding(const Terminal *terminal, const Finding *finding, const char *prefix) {
+    terminal_finding_start(terminal, finding, prefix, MESSAGE_LINES);
 }
 
 static Style diff_style(char marker) {
@@ -77,9 +82,25 @@ static Style diff_style(char marker) {
     }
 }
 
+void terminal_excerpt(const Terminal *terminal, const Difference *difference, size_t max_lines) {
+    const char *rest = difference->diff && !terminal->hides_diffs ? difference->diff : "";
+    for (size_t shown = 0; *rest && shown < max_lines;) {
+        const char *next = strchrnul(rest, '\n');
+        next += *next == '\n';
+        const bool leads_to_change = max_lines > TIGHT_LINES && (*next == '+' || *next == '-');
+        if (*rest == '+' || *rest == '-' || (*rest == ' ' && leads_to_change)) {
+            print_line(terminal, diff_style(*rest), rest, true);
+            fputc('\n', terminal->stream);
+            shown++;
+        }
+        rest = next;
+    }
+}
+
 void terminal_difference(const Terminal *terminal, const RunResult *run,
                          const Difference *difference, size_t max_lines) {
-    if (!difference->diff || (difference->only_format && terminal->verbosity < 1))
+    if (!difference->diff || terminal->hides_diffs ||
+        (difference->only_format && terminal->verbosity < 1))
         return;
     g_autofree char *path = run_result_path(run, difference->path);
     terminal_print(terminal, STYLE_BOLD, "--- %s\n", path);
@@ -95,10 +116,10 @@ void terminal_difference(const Terminal *terminal, const RunResult *run,
     if (outputs)
         terminal_print(terminal, STYLE_DIM,
                        "... %zu more lines; the whole difference is in %s/accept.patch\n",
-                       count_lines(rest), outputs);
+                       text_count_lines(rest), outputs);
     else
         terminal_print(terminal, STYLE_DIM, "... %zu more lines; -v shows them\n",
-                       count_lines(rest));
+                       text_count_lines(rest));
 }
 
 static void print_moved(const Terminal *terminal, const CaseResult *result) {

@@ -4,7 +4,7 @@
 #include "report/shared_findings.h"
 #include "report/terminal.h"
 
-enum { WARNINGS_SHOWN = 10 };
+enum { WARNINGS_SHOWN = 10, SHORT_REPORT_LINES = 100, FAILURES_NAMED = 20 };
 
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
@@ -34,7 +34,7 @@ static bool is_passing_warning(const CaseResult *result, const Finding *finding)
     return result->status != STATUS_FAIL && !finding->known;
 }
 
-static void print_warnings(const Terminal *terminal, const RunResult *run) {
+static void print_warnings(const Terminal *terminal, const RunResult *run, size_t most) {
     g_autoptr(GPtrArray) warnings = run_shared_findings(run, is_passing_warning);
     size_t shown = 0;
     size_t hidden = 0;
@@ -42,7 +42,7 @@ static void print_warnings(const Terminal *terminal, const RunResult *run) {
         const SharedFinding *warning = warnings->pdata[i];
         // Only a rule's warning is also in a golden, so no other may be left out.
         if (check_kind(warning->finding->check) == WARNING_RULE && terminal->verbosity < 1 &&
-            shown++ >= WARNINGS_SHOWN) {
+            shown++ >= most) {
             hidden++;
             continue;
         }
@@ -54,8 +54,8 @@ static void print_warnings(const Terminal *terminal, const RunResult *run) {
             terminal_print(terminal, STYLE_DIM, "    in %s\n", warning->first->id);
     }
     if (hidden > 0)
-        terminal_print(terminal, STYLE_DIM, "... and %zu more warning%s; -v shows them\n", hidden,
-                       plural(hidden));
+        terminal_print(terminal, STYLE_DIM, "%s%zu %swarning%s; -v shows them\n",
+                       most > 0 ? "... and " : "", hidden, most > 0 ? "more " : "", plural(hidden));
     if (warnings->len > 0)
         fputc('\n', terminal->stream);
 }
@@ -80,14 +80,30 @@ static void print_migration(const Terminal *terminal, const RunResult *run) {
                        count, count == 1 ? " has" : "s have");
 }
 
-static void print_failures(const Terminal *terminal, const RunResult *run, bool by_change) {
-    g_autoptr(GPtrArray) failed = g_ptr_array_new();
-    for (guint i = 0; i < run->cases->len; i++)
-        if (((const CaseResult *)run->cases->pdata[i])->status == STATUS_FAIL &&
-            !needs_only_migration(run->cases->pdata[i]))
-            g_ptr_array_add(failed, run->cases->pdata[i]);
+// Those that are worth reading one by one.
+static GPtrArray *list_failures(const RunResult *run, bool by_change) {
+    GPtrArray *failed = g_ptr_array_new();
+    for (guint i = 0; i < run->cases->len; i++) {
+        CaseResult *result = run->cases->pdata[i];
+        if (result->status == STATUS_FAIL && !needs_only_migration(result))
+            g_ptr_array_add(failed, result);
+    }
     if (by_change)
         g_ptr_array_sort(failed, compare_changes);
+    return failed;
+}
+
+static bool are_short(const RunResult *run, const GPtrArray *failed) {
+    size_t lines = 0;
+    for (guint i = 0; i < failed->len && lines <= SHORT_REPORT_LINES; i++) {
+        g_autofree char *text = terminal_case_text(run, failed->pdata[i]);
+        lines += text_count_lines(text) + 2;
+    }
+    return lines <= SHORT_REPORT_LINES || failed->len == 1;
+}
+
+static void print_failures(const Terminal *terminal, const RunResult *run,
+                           const GPtrArray *failed) {
     for (guint i = 0; i < failed->len; i++) {
         const CaseResult *result = failed->pdata[i];
         terminal_print(terminal, STYLE_FAILURE, "FAIL");
@@ -95,6 +111,25 @@ static void print_failures(const Terminal *terminal, const RunResult *run, bool 
         terminal_case(terminal, run, result);
         fputc('\n', terminal->stream);
     }
+}
+
+static void print_causes(const Terminal *terminal, const RunResult *run, const GPtrArray *failed,
+                         bool in_place_of_cases) {
+    g_autoptr(GPtrArray) causes = causes_find(run->cases);
+    const guint examples = terminal_causes(terminal, run, causes, in_place_of_cases);
+    if (!in_place_of_cases || terminal->verbosity > 0)
+        return;
+    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < examples; i++)
+        g_hash_table_add(shown, ((const Cause *)causes->pdata[i])->example);
+    for (guint i = 0; failed->len <= FAILURES_NAMED && i < failed->len; i++) {
+        if (g_hash_table_contains(shown, failed->pdata[i]))
+            continue;
+        terminal_print(terminal, STYLE_FAILURE, "FAIL");
+        terminal_print(terminal, STYLE_PLAIN, " %s\n", ((const CaseResult *)failed->pdata[i])->id);
+    }
+    terminal_print(terminal, STYLE_PLAIN,
+                   "`karat run CASE` shows one failure whole, and -v shows all.\n");
 }
 
 static void print_next_steps(const Terminal *terminal, const RunResult *run, bool upgraded) {
@@ -145,12 +180,17 @@ void terminal_report(Terminal *terminal, const RunResult *run) {
     g_autoptr(json_t) upgrade = run_upgrade(run);
     if (upgrade)
         terminal_upgrade(terminal, upgrade);
+    g_autoptr(GPtrArray) failed = list_failures(run, upgrade != NULL);
+    const bool is_short = are_short(run, failed);
+    if (failed->len > 1 && !(terminal->hides_diffs && is_short))
+        print_causes(terminal, run, failed, !is_short);
     if (terminal->verbosity > 0)
         print_passes(terminal, run);
     if (terminal->verbosity >= 0)
-        print_warnings(terminal, run);
+        print_warnings(terminal, run, is_short ? WARNINGS_SHOWN : 0);
     terminal_pass_times(terminal, run);
-    print_failures(terminal, run, upgrade != NULL);
+    if (is_short || terminal->verbosity > 0)
+        print_failures(terminal, run, failed);
     if (terminal->verbosity >= 0)
         print_next_steps(terminal, run, upgrade != NULL);
     print_migration(terminal, run);

@@ -1,7 +1,7 @@
 // The tables that sum a run up: a toolchain upgrade, and pass times.
 #include "report/terminal.h"
 
-enum { CASES_NAMED = 10, PASSES_SHOWN = 30 };
+enum { CASES_NAMED = 3, PASSES_SHOWN = 30 };
 
 static long long number_at(const json_t *object, const char *key) {
     return json_integer_value(json_object_get(object, key));

@@ -26,9 +26,10 @@ TEST(a_run_on_old_goldens_makes_every_check) {
     put_old_suite();
     edit("fixtures/scale.cl", "kernel void", "//@ contains: \"no_such_op\"\nkernel void");
     edit("fixtures/scale.comp", "3.0 -", "3.0 +");
+    assert_has(karat(1, "run scale.comp"), "-    %FNegate1");
     const char *report = karat(1, "run");
     assert_has(report, "no_such_op");
-    assert_has(report, "-    %FNegate1");
+    assert_has(report, "FAIL scale.comp");
     ck_assert_uint_eq(count_of(report, "karat migrate"), 1);
 }
 
