@@ -97,8 +97,46 @@ static void judge_rest(const SpirvModule *module, SpirvValidation *validation, b
     }
 }
 
+static bool is_integer(const SpirvModule *module, const SpirvRecord *value) {
+    return spirv_definition(module, value->type)->opcode == SpvOpTypeInt;
+}
+
+static bool fits_operand(const SpirvModule *module, const SpirvRecord *record, uint32_t word) {
+    const SpirvRecord *operand = spirv_operand(module, record, word);
+    const bool is_first = word == SPIRV_EXT_OPERANDS;
+    switch (spirv_debug_opcode(record)) {
+    case SPIRV_DEBUG(Line):
+        return is_first ? spirv_debug_opcode(operand) == SPIRV_DEBUG(Source)
+                        : is_integer(module, operand);
+    case SPIRV_DEBUG(FunctionDefinition):
+        return is_first ? spirv_debug_opcode(operand) == SPIRV_DEBUG(Function)
+                        : operand == record->function;
+    case SPIRV_DEBUG(TypeFunction):
+        return is_first || operand->opcode == SpvOpTypeVoid || spirv_debug_opcode(operand) >= 0;
+    default:
+        return operand->result != 0;
+    }
+}
+
+// `blocks` is how many of its function's have started.
+static char *debug_objection(const SpirvModule *module, const SpirvRecord *record,
+                             uint32_t blocks) {
+    if (spirv_debug_opcode(record) == SPIRV_DEBUG(FunctionDefinition) && blocks != 1)
+        return g_strdup_printf("DebugFunctionDefinition %%%u is not in its function's first block",
+                               record->result);
+    for (uint32_t word = SPIRV_EXT_OPERANDS; word < record->count; word++)
+        if (!fits_operand(module, record, word))
+            return g_strdup_printf("the debug instruction %%%u uses %%%u, which is %s",
+                                   record->result, record->words[word],
+                                   spirv_operand(module, record, word)->result == 0
+                                       ? "not defined"
+                                       : "not the kind of thing that it takes there");
+    return NULL;
+}
+
 // Rules of the specification that some validators miss, or crash on.
 static char *own_objection(const SpirvModule *module) {
+    enum { SOURCE_FILE_WORD = 3 };
     uint32_t blocks = 0;
     for (uint32_t i = 0; i < module->count; i++) {
         const SpirvRecord *record = &module->records[i];
@@ -106,16 +144,13 @@ static char *own_objection(const SpirvModule *module) {
         if (record->opcode == SpvOpDecorate && record->count == 4 &&
             record->words[2] == SpvDecorationArrayStride && record->words[3] == 0)
             return g_strdup_printf("%%%u has an ArrayStride of 0", record->words[1]);
-        if (record->role != SPIRV_DEBUG_SHADER)
-            continue;
-        if (spirv_debug_opcode(record) == SPIRV_DEBUG(FunctionDefinition) && blocks != 1)
-            return g_strdup_printf(
-                "DebugFunctionDefinition %%%u is not in its function's first block",
-                record->result);
-        for (uint32_t word = SPIRV_EXT_OPERANDS; word < record->count; word++)
-            if (spirv_operand(module, record, word)->result == 0)
-                return g_strdup_printf("the debug instruction %%%u uses %%%u, which is not defined",
-                                       record->result, record->words[word]);
+        if (record->opcode == SpvOpSource && record->count > SOURCE_FILE_WORD &&
+            spirv_operand(module, record, SOURCE_FILE_WORD)->opcode != SpvOpString)
+            return g_strdup("the file of an OpSource is no OpString");
+        char *why =
+            record->role == SPIRV_DEBUG_SHADER ? debug_objection(module, record, blocks) : NULL;
+        if (why)
+            return why;
     }
     return NULL;
 }
