@@ -108,7 +108,8 @@ LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef conte
                code.MergeFunctions != 0,
                invocation->getLangOpts().getDefaultFPContractMode() == LangOptions::FPM_Fast,
                code.FunctionSections != 0,
-               code.DataSections != 0};
+               code.DataSections != 0,
+               SWITCH_UNSET};
     code.DisableFree = invocation->getFrontendOpts().DisableFree = false;
     invocation->getPreprocessorOpts().addRemappedFile(
         invocation->getFrontendOpts().Inputs[0].getFile(),

@@ -14,6 +14,14 @@ void bridge_tune_machine(LLVMTargetMachineRef machine, const Tuning *tuning) {
     options.DataSections = tuning->data_sections;
 }
 
+void bridge_set_dwarf_directory(LLVMTargetMachineRef machine, Switch choice) {
+    const MCTargetOptions::DwarfDirectory choices[] = {MCTargetOptions::DefaultDwarfDirectory,
+                                                       MCTargetOptions::DisableDwarfDirectory,
+                                                       MCTargetOptions::EnableDwarfDirectory};
+    reinterpret_cast<TargetMachine *>(machine)->Options.MCOptions.MCUseDwarfDirectory =
+        choices[choice];
+}
+
 void bridge_register_llc_flags(void) {
     static const codegen::RegisterCodeGenFlags flags;
 }
@@ -21,8 +29,7 @@ void bridge_register_llc_flags(void) {
 LLVMTargetMachineRef bridge_llc_machine(LLVMTargetRef target, const char *triple, const char *cpu,
                                         const char *features, unsigned level, bool needs_pic) {
     const Triple parsed(triple);
-    TargetOptions options = codegen::InitTargetOptionsFromCodeGenFlags(parsed);
-    options.MCOptions.MCUseDwarfDirectory = MCTargetOptions::DefaultDwarfDirectory;
+    const TargetOptions options = codegen::InitTargetOptionsFromCodeGenFlags(parsed);
     std::optional<Reloc::Model> relocations = codegen::getExplicitRelocModel();
     if (!relocations && needs_pic)
         relocations = Reloc::PIC_;

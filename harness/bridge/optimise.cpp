@@ -5,6 +5,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/PrettyStackTrace.h>
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Plugins/PassPlugin.h>
 #else
@@ -45,6 +46,21 @@ static void watch(PassInstrumentationCallbacks &callbacks, PassWatcher watcher) 
         [report](StringRef type, const PreservedAnalyses &) { report(type, nullptr, {}); });
 }
 
+namespace {
+
+// For a crash. LLVM's own entry lacks the function where a pass stands alone in its adaptor.
+struct LastPass final : PrettyStackTraceEntry {
+    StringRef pass;
+    SmallString<64> function;
+
+    void print(raw_ostream &out) const override {
+        out << "The last pass to start was \"" << pass << "\", on "
+            << (function.empty() ? "the module" : "function \"" + function + "\"") << "\n";
+    }
+};
+
+} // namespace
+
 static SmallVector<PassPlugin, 0> plugins;
 
 bool bridge_load_plugin(const char *path, Sink log) {
@@ -76,6 +92,12 @@ bool bridge_optimise(LLVMModuleRef module, LLVMTargetMachineRef machine, const c
     PassInstrumentationCallbacks callbacks;
     OptNoneInstrumentation skip_optnone(false);
     skip_optnone.registerCallbacks(callbacks);
+    LastPass last;
+    callbacks.registerBeforeNonSkippedPassCallback([&last](StringRef type, const Any &unit) {
+        const Function *function = function_of(type, unit);
+        last.pass = type;
+        last.function = function ? function->getName() : "";
+    });
     if (watcher.after)
         watch(callbacks, watcher);
 

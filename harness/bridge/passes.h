@@ -10,6 +10,12 @@
 extern "C" {
 #endif
 
+typedef enum Switch {
+    SWITCH_UNSET,
+    SWITCH_OFF,
+    SWITCH_ON,
+} Switch;
+
 typedef struct Tuning {
     unsigned level;
     unsigned size_level; // 1 for -Os, 2 for -Oz
@@ -20,6 +26,7 @@ typedef struct Tuning {
     bool fuse_anywhere; // -ffp-contract=fast
     bool function_sections;
     bool data_sections;
+    Switch dwarf_directory; // whether `.file` gives the folder apart
 } Tuning;
 
 struct MachineCode; // an llvm::MachineFunction

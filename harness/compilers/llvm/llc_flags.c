@@ -7,7 +7,8 @@
 #include "bridge/machine.h"
 
 // llc reads these itself. All others are options of LLVM's libraries.
-static const char *const own_flags[] = {"mtriple", "march", "mcpu", "mattr", "asm-verbose", NULL};
+static const char *const own_flags[] = {"mtriple",     "march",           "mcpu", "mattr",
+                                        "asm-verbose", "dwarf-directory", NULL};
 
 bool llvm_flags_are_llcs(const Settings *settings) {
     return settings->compiler == &llvm_ir_compiler;
@@ -91,12 +92,18 @@ static bool load_plugins(LlvmJob *job) {
     return true;
 }
 
+static Switch own_switch(const Settings *settings, const char *name) {
+    g_autofree char *value = own_value(settings, name, true);
+    if (!value)
+        return SWITCH_UNSET;
+    return g_str_equal(value, "0") || word_equal(value, "false") ? SWITCH_OFF : SWITCH_ON;
+}
+
 static bool take_own_flags(LlvmJob *job) {
     const Settings *settings = job->settings;
     Backend *backend = &job->backend;
     g_autofree char *cpu = own_value(settings, "mcpu", true);
     g_autofree char *more = own_value(settings, "mattr", false);
-    g_autofree char *verbose = own_value(settings, "asm-verbose", true);
     if (settings_skip_optimiser(settings)) {
         backend->position_independent = backend->fixed_triple = false;
         if (settings->plane == settings->target->default_plane(settings->arch))
@@ -105,7 +112,8 @@ static bool take_own_flags(LlvmJob *job) {
     g_autofree char *features =
         g_strconcat(backend->features, *backend->features && more ? "," : "", more, NULL);
     backend->features = g_intern_string(features);
-    job->terse_assembly = verbose && (g_str_equal(verbose, "0") || word_equal(verbose, "false"));
+    job->terse_assembly = own_switch(settings, "asm-verbose") == SWITCH_OFF;
+    job->tuning.dwarf_directory = own_switch(settings, "dwarf-directory");
     if (!cpu || g_str_equal(cpu, backend->cpu))
         return true;
     backend->cpu = g_intern_string(cpu);
@@ -131,8 +139,9 @@ bool llvm_apply_options(LlvmJob *job) {
     g_autoptr(GPtrArray) options = llvm_options(settings);
     if (!load_plugins(job) || !take_own_flags(job))
         return false;
-    job->as_llc =
-        settings_skip_optimiser(settings) || (llvm_flags_are_llcs(settings) && options->len > 0);
+    job->as_llc = settings_skip_optimiser(settings) ||
+                  (llvm_flags_are_llcs(settings) &&
+                   (options->len > 0 || job->tuning.dwarf_directory != SWITCH_UNSET));
     if (job->as_llc)
         bridge_register_llc_flags();
     if (options->len == 0)

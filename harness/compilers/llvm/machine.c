@@ -50,5 +50,7 @@ LLVMTargetMachineRef llvm_machine(LlvmJob *job, const char *triple) {
         g_hash_table_insert(machines, g_steal_pointer(&key), machine);
     if (machine && !job->as_llc)
         bridge_tune_machine(machine, &job->tuning);
+    if (machine && job->as_llc)
+        bridge_set_dwarf_directory(machine, job->tuning.dwarf_directory);
     return machine;
 }
