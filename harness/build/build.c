@@ -13,6 +13,8 @@ static Locator *start_locator(const Settings *settings) {
         strings_add_once(roots, settings->includes->pdata[i]);
     Locator *locator = locator_new(strings_vector(roots), settings->languages);
     locator_set_main(locator, settings->source);
+    if (settings->compiler)
+        locator_set_compiled_here(locator, settings->defines);
     return locator;
 }
 
@@ -150,6 +152,7 @@ void build_free(Build *build) {
     for (size_t kind = 0; kind < OUTPUT_TOTAL; kind++)
         g_free(build->outputs[kind]);
     g_free(build->pass_changes);
+    g_clear_pointer(&build->by_line, g_hash_table_unref);
     json_decref(build->pass_times);
     g_clear_pointer(&build->interface, interface_free);
     g_clear_pointer(&build->program, program_free);

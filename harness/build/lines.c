@@ -1,20 +1,20 @@
 #include "build/lines.h"
 
+#include "base/files.h"
 #include "base/text.h"
 
 static const Source *named_source(const Build *build, const char *name) {
-    g_autofree char *tail = g_strconcat("/", name, NULL);
     const GPtrArray *included = build->compiled->dependencies;
     g_autofree char *folder = g_path_get_dirname(build_path(build));
     g_autofree char *beside = g_canonicalize_filename(name, folder);
     if (strings_contain(included, beside) || g_str_equal(beside, build_path(build)))
         return locator_open(build->locator, beside);
     for (guint i = 0; i < included->len; i++)
-        if (g_str_has_suffix(included->pdata[i], tail))
+        if (path_has_tail(included->pdata[i], name))
             return locator_open(build->locator, included->pdata[i]);
     for (guint i = 0; i < build->program->files->len; i++) {
         const ProgramFile *file = build->program->files->pdata[i];
-        if (g_str_equal(file->path, name) || g_str_has_suffix(file->path, tail))
+        if (path_has_tail(file->path, name))
             return locator_source(build->locator, file);
     }
     return build->compiled->lists_includes ? NULL : locator_open(build->locator, beside);
@@ -39,10 +39,79 @@ const Source *build_find_source(const Build *build, const char *name, GError **e
     return source;
 }
 
-bool build_is_on_line(const Build *build, const Instruction *instruction, Place wanted) {
-    if (!instruction_has_line(instruction))
-        return false;
-    const Place place =
-        locator_place(build->locator, instruction->frame->file, instruction->frame->line);
-    return place.source == wanted.source && place.line == wanted.line;
+typedef struct Placed {
+    const Instruction *instruction;
+    const Frame *frame;
+} Placed;
+
+static void add_placed(GHashTable *by_line, Placed placed) {
+    void *key = GUINT_TO_POINTER(placed.frame->line);
+    GArray *all = g_hash_table_lookup(by_line, key);
+    if (!all) {
+        all = g_array_new(FALSE, FALSE, sizeof(Placed));
+        g_hash_table_insert(by_line, key, all);
+    }
+    g_array_append_val(all, placed);
+}
+
+static GHashTable *index_by_line(const Build *build) {
+    GHashTable *by_line = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (Cursor at = {.program = build->program}; cursor_next(&at);) {
+        const Frame *users = locator_user_frame(build->locator, at.instruction->frame);
+        if (instruction_has_line(at.instruction))
+            add_placed(by_line, (Placed){at.instruction, at.instruction->frame});
+        if (users && users != at.instruction->frame && users->line != 0)
+            add_placed(by_line, (Placed){at.instruction, users});
+    }
+    return by_line;
+}
+
+static bool is_in_file(const Build *build, const Frame *frame, Place line, const char *name,
+                       bool in_doubt) {
+    if (!name)
+        return locator_source(build->locator, frame->file) == line.source;
+    // Compilers differ on the escapes in a name, and so on its folders.
+    return path_has_tail(frame->file->path, in_doubt ? path_name(name) : name);
+}
+
+static void add_numbered(const Build *build, Place line, Numbering numbering, bool in_doubt,
+                         GPtrArray *found) {
+    const uint32_t number = (uint32_t)numbering.number;
+    const LineMap *map = locator_line_map(build->locator, line.source);
+    const GArray *all = g_hash_table_lookup(build->by_line, GUINT_TO_POINTER(number));
+    if (!in_doubt && line_map_physical(map, numbering.file, number) != line.line)
+        return;
+    for (guint i = 0; all && i < all->len; i++) {
+        const Placed placed = g_array_index(all, Placed, i);
+        if (is_in_file(build, placed.frame, line, numbering.file, in_doubt))
+            g_ptr_array_add(found, (Instruction *)placed.instruction);
+    }
+}
+
+static void add_all_with_lines(const Program *program, GPtrArray *found) {
+    for (Cursor at = {.program = program}; cursor_next(&at);)
+        if (instruction_has_line(at.instruction))
+            g_ptr_array_add(found, (Instruction *)at.instruction);
+}
+
+GPtrArray *build_instructions_on(Build *build, Place line, bool in_doubt) {
+    if (!build->by_line)
+        build->by_line = index_by_line(build);
+    GPtrArray *found = g_ptr_array_new();
+    g_autoptr(GArray) numberings =
+        line_map_numberings(locator_line_map(build->locator, line.source), line.line);
+    for (guint i = 0; i < numberings->len; i++) {
+        const Numbering numbering = g_array_index(numberings, Numbering, i);
+        if (numbering.number != UNKNOWN)
+            add_numbered(build, line, numbering, in_doubt, found);
+        else if (in_doubt)
+            add_all_with_lines(build->program, found);
+    }
+    return found;
+}
+
+bool build_line_is_in_doubt(Build *build, Place line) {
+    g_autoptr(GPtrArray) surely = build_instructions_on(build, line, false);
+    g_autoptr(GPtrArray) perhaps = build_instructions_on(build, line, true);
+    return perhaps->len > surely->len;
 }

@@ -31,6 +31,17 @@ static const Program *undebugged_program(Checker *checker, const Case *test) {
     return checker->undebugged;
 }
 
+// OpLine and generated text have no place for them, and a module may never have had any.
+static bool wants_variables(const Build *build) {
+    const Settings *settings = &build->settings;
+    const Format *format = build->compiled->artifact.format;
+    const bool opline =
+        !settings->target->is_processor &&
+        (settings->spirv_debug == SPIRV_DEBUG_OPLINE || !settings->device.non_semantic_info);
+    return settings->debug == DEBUG_FULL && !settings->keep_debug && !opline &&
+           !(format && format->is_source);
+}
+
 void checker_run_rules(Build *build, const Program *undebugged) {
     const Settings *settings = &build->settings;
     if (!build->program)
@@ -40,16 +51,13 @@ void checker_run_rules(Build *build, const Program *undebugged) {
         .locator = build->locator,
         .path = source_path(settings->source),
         .debug = settings->debug == DEBUG_NONE ? DEBUG_UNWANTED : DEBUG_WANTED,
+        .wants_variables = wants_variables(build),
         .unoptimized = settings->opt == 0 && !settings->pipeline,
         .includes = build->compiled->lists_includes ? build->compiled->dependencies : NULL,
         .defines = settings->defines,
         .undebugged = undebugged,
     };
     rules_run(&input, build->findings);
-    if (build->program->unvalidated)
-        findings_add(build->findings, CHECK_INVALID, input.path, 0, "could not validate it: %s",
-                     build->program->unvalidated)
-            ->severity = SEVERITY_WARNING;
     verdict_weigh_rules(settings, build->findings);
 }
 

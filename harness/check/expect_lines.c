@@ -34,8 +34,7 @@ static char *describe(const Build *build, const Instruction *instruction) {
         return g_string_free(g_string_append(text, " has no line"), FALSE);
     const Frame *frame = instruction->frame;
     const Place place = locator_place(build->locator, frame->file, frame->line);
-    g_autofree char *name = g_path_get_basename(place.path);
-    g_string_append_printf(text, " at %s:%u", name, place.line);
+    g_string_append_printf(text, " at %s:%u", path_name(place.path), place.line);
     if (place.source)
         g_string_append_printf(text, " `%s`", source_line_code(place.source, place.line));
     for (; build->program->has_inline_chains && frame && *frame->function; frame = frame->caller)
@@ -44,20 +43,35 @@ static char *describe(const Build *build, const Instruction *instruction) {
     return g_string_free(text, FALSE);
 }
 
-// Lists the instructions that have the directive's op, or with `line`, those that are on it.
 static void append_instructions(const Build *build, Finding *finding, const char *heading,
-                                const Directive *directive, const Place *line) {
+                                const GPtrArray *instructions) {
     g_autoptr(GPtrArray) found = strings_new();
-    for (Cursor at = {.program = build->program}; cursor_next(&at) && found->len <= PLACES_SHOWN;) {
-        if (line ? build_is_on_line(build, at.instruction, *line)
-                 : has_op(at.instruction, directive)) {
-            g_autofree char *text = describe(build, at.instruction);
-            strings_add_once(found, text);
-        }
+    for (guint i = 0; i < instructions->len && found->len <= PLACES_SHOWN; i++) {
+        g_autofree char *text = describe(build, instructions->pdata[i]);
+        strings_add_once(found, text);
     }
     finding_append(finding, "%s%s", heading, found->len == 0 ? " none" : "");
     for (guint i = 0; i < found->len; i++)
         finding_append(finding, "  %s", i < PLACES_SHOWN ? (const char *)found->pdata[i] : "…");
+}
+
+static void append_line(Build *build, Finding *finding, Place line) {
+    g_autoptr(GPtrArray) instructions = build_instructions_on(build, line, true);
+    append_instructions(build, finding,
+                        build_line_is_in_doubt(build, line)
+                            ? "`#line` leaves it in doubt which of these are on that line:"
+                            : "instructions on that line:",
+                        instructions);
+}
+
+static void append_op(const Build *build, Finding *finding, const Directive *directive,
+                      const char *op) {
+    g_autoptr(GPtrArray) instructions = g_ptr_array_new();
+    for (Cursor at = {.program = build->program}; cursor_next(&at);)
+        if (has_op(at.instruction, directive))
+            g_ptr_array_add(instructions, (Instruction *)at.instruction);
+    g_autofree char *heading = g_strdup_printf("%s instructions:", op);
+    append_instructions(build, finding, heading, instructions);
 }
 
 static void append_blame(const Build *build, Finding *finding, const Directive *directive) {
@@ -90,11 +104,9 @@ static void explain_maps(Build *build, const Directive *directive, Place line, b
     if (chain && !program->has_inline_chains)
         finding_append(finding, "this %s has no inline chain, so `in` cannot hold",
                        program->description);
-    append_instructions(build, finding, "instructions on that line:", directive, &line);
-    if (op && !has_the_op) {
-        g_autofree char *heading = g_strdup_printf("%s instructions:", op);
-        append_instructions(build, finding, heading, directive, NULL);
-    }
+    append_line(build, finding, line);
+    if (op && !has_the_op)
+        append_op(build, finding, directive, op);
     if (build->settings.id)
         append_blame(build, finding, directive);
 }
@@ -105,11 +117,15 @@ void expect_maps(Build *build, const Directive *directive) {
     if (!expectation_line(build, directive, directive->value.mapping.line, &line))
         return;
     bool has_the_op = false;
-    for (Cursor at = {.program = build->program}; cursor_next(&at);) {
-        if (!has_op(at.instruction, directive) || !build_is_on_line(build, at.instruction, line))
+    g_autoptr(GPtrArray) instructions = build_instructions_on(build, line, false);
+    for (guint i = 0; i < instructions->len; i++) {
+        const Instruction *instruction = instructions->pdata[i];
+        if (!has_op(instruction, directive))
             continue;
-        if (!mapping->frames || (build->program->has_inline_chains &&
-                                 has_frames(at.instruction->frame, mapping->frames)))
+        const Frame *users = locator_user_frame(build->locator, instruction->frame);
+        if (!mapping->frames ||
+            (build->program->has_inline_chains && (has_frames(instruction->frame, mapping->frames) ||
+                                                   has_frames(users, mapping->frames))))
             return;
         has_the_op = true;
     }
@@ -120,13 +136,11 @@ void expect_unmapped(Build *build, const Directive *directive) {
     Place line = {0};
     if (!expectation_line(build, directive, directive->value.mapping.line, &line))
         return;
-    for (Cursor at = {.program = build->program}; cursor_next(&at);) {
-        if (build_is_on_line(build, at.instruction, line)) {
-            Finding *finding = expectation_fail(build, CHECK_UNMAPPED, directive,
-                                                "\"%s\" (line %u) should have no instruction",
-                                                directive->value.mapping.line.text, line.line);
-            append_instructions(build, finding, "instructions on that line:", directive, &line);
-            return;
-        }
-    }
+    g_autoptr(GPtrArray) instructions = build_instructions_on(build, line, true);
+    if (instructions->len == 0)
+        return;
+    Finding *finding = expectation_fail(build, CHECK_UNMAPPED, directive,
+                                        "\"%s\" (line %u) should have no instruction",
+                                        directive->value.mapping.line.text, line.line);
+    append_line(build, finding, line);
 }

@@ -14,6 +14,7 @@ typedef struct RuleInput {
     Locator *locator;
     const char *path; // where a finding with no line of its own is reported
     DebugWanted debug;
+    bool wants_variables; // `debug: full`, in a form of debug info that can have them
     bool unoptimized;
     const GPtrArray *includes; // absolute paths of what the compile included; NULL if unknown
     const GPtrArray *defines;  // the compile's NAME or NAME=VALUE; NULL if unknown

@@ -23,7 +23,7 @@ typedef struct Question {
 } Question;
 
 typedef struct Answer {
-    const Build *build;
+    Build *build;
     const Blame *blame;
     GString *out;
 } Answer;
@@ -74,10 +74,9 @@ static void append_loss(const Answer *answer, const Followed *followed) {
 
 static void append_line(const Answer *answer, Place line, bool brief) {
     GString *out = answer->out;
-    g_autoptr(GPtrArray) kept = g_ptr_array_new();
-    for (Cursor at = {.program = answer->build->program}; cursor_next(&at);)
-        if (build_is_on_line(answer->build, at.instruction, line))
-            g_ptr_array_add(kept, (char *)at.instruction->text);
+    g_autoptr(GPtrArray) kept = build_instructions_on(answer->build, line, false);
+    for (guint i = 0; i < kept->len; i++)
+        kept->pdata[i] = (char *)((const Instruction *)kept->pdata[i])->text;
     const Followed *followed =
         kept->len > 0 ? NULL : blame_find(answer->blame, answer->build->locator, line);
     if (brief && kept->len == 0 && !followed)
@@ -107,10 +106,10 @@ static void append_lines(const Answer *answer, const Question *question, Build *
         return;
     }
     if (line != 0)
-        append_line(answer, (Place){source, line, source_path(source)}, false);
+        append_line(answer, (Place){source, line, .path = source_path(source)}, false);
     for (uint32_t each = 1; line == 0 && each <= source_line_count(source); each++)
         if (*source_line_code(source, each))
-            append_line(answer, (Place){source, each, source_path(source)}, true);
+            append_line(answer, (Place){source, each, .path = source_path(source)}, true);
 }
 
 static Build *print_case(void *data, const Case *test, GString *out) {

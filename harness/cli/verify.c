@@ -63,11 +63,6 @@ static void note_unchecked(Verification *run, const char *path, const Program *p
         g_autofree char *message = g_strconcat("judged by ", program->validator, NULL);
         note(run, path, message);
     }
-    if (program->unvalidated) {
-        g_autofree char *message =
-            g_strconcat("could not validate it: ", program->unvalidated, NULL);
-        note(run, path, message);
-    }
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (Cursor at = {.program = program}; cursor_next(&at);) {
         for (const Frame *frame = at.instruction->frame; frame; frame = frame->caller) {

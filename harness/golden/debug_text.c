@@ -74,7 +74,7 @@ static void sort_into_scopes(const Page *page) {
             is_same_step(g_array_index(steps, Step, steps->len - 1).instruction, instruction))
             continue;
         const Frame *frame = instruction->frame;
-        const Step step = {located ? locator_place(page->locator, frame->file, frame->line)
+        const Step step = {located ? locator_frame_place(page->locator, frame)
                                    : (Place){.path = ""},
                            instruction};
         g_array_append_val(steps, step);

@@ -49,7 +49,7 @@ static GArray *readings_of(const Variable *variable, const Liveness *liveness, L
         const Stretch *stretch = &g_array_index(stretches, Stretch, i);
         if (!stretch->frame)
             continue;
-        const Reading reading = {locator_place(locator, stretch->frame->file, stretch->frame->line),
+        const Reading reading = {locator_frame_place(locator, stretch->frame),
                                  stretch->range};
         g_array_append_val(readings, reading);
     }

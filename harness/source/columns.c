@@ -2,7 +2,7 @@
 
 #include "source/lexer.h"
 
-enum { LONGEST_NAME = 24 };
+enum { LONGEST_NAME = 24, TAB_COLUMNS = 8 };
 
 // A token, or the part of a long literal that is on one line.
 typedef struct Span {
@@ -11,6 +11,8 @@ typedef struct Span {
     uint32_t line;
     uint32_t column;
     uint32_t occurrence; // among the line's spans with this name, from 1
+    uint32_t tabs; // on the line, up to its end
+    bool in_decorator;
 } Span;
 
 struct Columns {
@@ -38,8 +40,12 @@ Columns *columns_new(const Language *language, const char *text) {
     *columns = (Columns){text, g_array_new(FALSE, FALSE, sizeof(Span))};
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const char *line_start = text;
+    uint32_t tabs = 0;
     for (LineLexer at = line_lexer_start(language, text); line_lexer_next(&at);) {
+        for (uint32_t i = 0; i < at.length; i++)
+            tabs += at.text[i] == '\t';
         if (*at.text == '\n') {
+            tabs = 0;
             line_start = at.text + 1;
             g_hash_table_remove_all(counts);
         } else if (lexeme_is_token(at.whole.kind)) {
@@ -47,7 +53,7 @@ Columns *columns_new(const Language *language, const char *text) {
                      (Span){.offset = (uint32_t)(at.text - text),
                             .length = at.length,
                             .line = at.line,
-                            .column = (uint32_t)(at.text - line_start) + 1});
+                            .column = (uint32_t)(at.text - line_start) + 1, .tabs = tabs, .in_decorator = at.whole.in_decorator});
         }
     }
     return columns;
@@ -101,7 +107,16 @@ char *columns_name(const Columns *columns, uint32_t line, uint32_t column) {
     return next || column == end ? span_name(columns, "after ", span) : g_strdup("(past the end)");
 }
 
-uint32_t columns_end(const Columns *columns, uint32_t line) {
-    const Span *last = span_on_line(columns, spans_up_to(columns, line, UINT32_MAX) - 1, line);
-    return last ? last->column + last->length : 0;
+static const Span *last_span(const Columns *columns, uint32_t line) {
+    return span_on_line(columns, spans_up_to(columns, line, UINT32_MAX) - 1, line);
+}
+
+uint32_t columns_width(const Columns *columns, uint32_t line) {
+    const Span *last = last_span(columns, line);
+    return last ? last->column - 1 + last->length + last->tabs * (TAB_COLUMNS - 1) : 0;
+}
+
+bool columns_in_decorator(const Columns *columns, uint32_t line) {
+    const Span *last = last_span(columns, line);
+    return last && last->in_decorator;
 }

@@ -11,5 +11,6 @@ void columns_free(Columns *columns);
 
 // See source_column_name.
 char *columns_name(const Columns *columns, uint32_t line, uint32_t column);
-// The column after the line's last token, or 0 if it has none.
-uint32_t columns_end(const Columns *columns, uint32_t line);
+// See source_line_width.
+uint32_t columns_width(const Columns *columns, uint32_t line);
+bool columns_in_decorator(const Columns *columns, uint32_t line);

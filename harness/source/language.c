@@ -6,28 +6,34 @@
 #include "source/stage.h"
 
 #define EXTENSIONS(...) .extensions = ((const char *const[]){__VA_ARGS__, NULL})
-#define C_SYNTAX                                                                                   \
-    .comment = "//", .comment_open = "/*", .comment_close = "*/", .quotes = "\"'",                 \
-    .syntax = &c_syntax
-#define ASSEMBLY_SYNTAX                                                                            \
-    .comment = ";", .quotes = "\"", .literals_span_lines = true, .syntax = &assembly_syntax
+#define C_SYNTAX .comment = "//", .syntax = &c_syntax
+#define PLAIN_C_SYNTAX C_SYNTAX, .declares_as_c = true
+#define ASSEMBLY_SYNTAX .comment = ";", .syntax = &assembly_syntax
 
 const Language languages[] = {
-    {"glsl", "GLSL", shader_stage_extensions, .staged_extension = "glsl", C_SYNTAX,
+    {"glsl", "GLSL", shader_stage_extensions, .staged_extension = "glsl", PLAIN_C_SYNTAX,
      .compiler = "builtin-glsl", .has_stages = true, .sample = "#version 450\nvoid main() {}\n"},
-    {"hlsl", "HLSL", EXTENSIONS("hlsl"), C_SYNTAX, .compiler = "builtin-hlsl", .has_stages = true},
+    {"hlsl", "HLSL", EXTENSIONS("hlsl"), PLAIN_C_SYNTAX, .compiler = "builtin-hlsl", .has_stages = true},
     {"spvasm", "SPIR-V assembly", EXTENSIONS("spvasm"), ASSEMBLY_SYNTAX,
      .compiler = "builtin-spvasm", .read_header = spirv_assembly_header},
-    {"opencl", "OpenCL C", EXTENSIONS("cl"), C_SYNTAX, .compiler = "builtin-opencl",
+    {"opencl", "OpenCL C", EXTENSIONS("cl"), PLAIN_C_SYNTAX, .compiler = "builtin-opencl",
      .is_portable = true,
      .sample = "kernel void trial(global float *x) { x[get_global_id(0)] *= 2.0f; }\n"},
     {"llvm", "LLVM IR", EXTENSIONS("ll"), ASSEMBLY_SYNTAX, .compiler = "builtin-llvm",
      .read_header = llvm_ir_header},
     {"cuda", "CUDA", EXTENSIONS("cu"), C_SYNTAX, .compiler = "nvcc"},
     {"hip", "HIP", EXTENSIONS("hip"), C_SYNTAX, .compiler = "clang"},
+    {"c", "C", EXTENSIONS("c"), PLAIN_C_SYNTAX},
+    {"c++", "C++", EXTENSIONS("cpp", "cc", "cxx", "hpp", "hh", "hxx", "cuh"), C_SYNTAX},
+    {"python", "Python", EXTENSIONS("py"), .comment = "#", .syntax = &python_syntax},
+    {"rust", "Rust", EXTENSIONS("rs"), .comment = "//", .syntax = &rust_syntax},
+    {"wgsl", "WGSL", EXTENSIONS("wgsl"), .comment = "//", .syntax = &wgsl_syntax},
+    {"slang", "Slang", EXTENSIONS("slang"), C_SYNTAX},
+    {"metal", "Metal", EXTENSIONS("metal"), C_SYNTAX},
     {0},
 };
 
+static const Language header_language = {"header", "a header", EXTENSIONS("h", "glsl", "hlsli"), PLAIN_C_SYNTAX};
 static const Language unknown_language = {"unknown", "this kind of file", C_SYNTAX};
 
 static bool has_staged_name(const Language *language, const char *path) {
@@ -43,7 +49,7 @@ const Language *language_of(const GPtrArray *own, const char *path) {
     for (const Language *language = languages; language->name; language++)
         if (word_index(extension, language->extensions) >= 0 || has_staged_name(language, path))
             return language;
-    return &unknown_language;
+    return word_index(extension, header_language.extensions) >= 0 ? &header_language : &unknown_language;
 }
 
 const Language *language_named(const GPtrArray *own, const char *name, GError **error) {
@@ -64,7 +70,6 @@ Language *language_new(const char *name, const char *const *extensions, const ch
     *language = (Language){.name = g_strdup(name),
                            .extensions = (const char *const *)g_strdupv((char **)extensions),
                            .comment = g_strdup(comment),
-                           .quotes = "\"",
                            .syntax = &plain_syntax};
     language->title = language->name;
     return language;

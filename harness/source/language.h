@@ -19,12 +19,9 @@ typedef struct Language {
     const char *const *extensions; // NULL-terminated
     const char *staged_extension;  // one more, that counts only after a stage's: `a.frag.glsl`
 
-    const char *comment;      // starts a comment that runs to the end of the line
-    const char *comment_open; // with `comment_close`, a block comment; NULL if there is none
-    const char *comment_close;
-    const char *quotes; // each starts a literal, and ends it
-    bool literals_span_lines;
+    const char *comment; // starts a comment that runs to the end of the line
     const Syntax *syntax;
+    bool declares_as_c; // a name is declared only after a type; else any mention may declare it
 
     // The name of its default compiler. With none, a file is an include, unless one of the suite's
     // compilers claims its extension.

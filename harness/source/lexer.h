@@ -13,8 +13,12 @@ typedef enum Lexeme {
     LEXEME_SIGN, // one character
 } Lexeme;
 
+static inline bool lexeme_is_comment(Lexeme kind) {
+    return kind == LEXEME_COMMENT || kind == LEXEME_DOCSTRING;
+}
+
 static inline bool lexeme_is_token(Lexeme kind) {
-    return kind != LEXEME_SPACE && kind != LEXEME_COMMENT && kind != LEXEME_DOCSTRING;
+    return kind != LEXEME_SPACE && !lexeme_is_comment(kind);
 }
 
 // Visits each piece of a text in turn, and leaves no byte out:

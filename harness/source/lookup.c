@@ -1,18 +1,70 @@
 // Finding a line by its text.
-#include "source/source.h"
+#include "base/files.h"
+#include "source/parts.h"
 
 enum { CANDIDATES_SHOWN = 8, CANDIDATE_COLUMNS = 160 };
+// A gram is that many bytes of code. An index of them pays only after some lookups.
+enum { GRAM_BYTES = sizeof(uint32_t), LOOKUPS_WITHOUT_INDEX = 32 };
+
+static void *gram_at(const char *at) {
+    uint32_t gram = 0;
+    memcpy(&gram, at, sizeof gram);
+    return GUINT_TO_POINTER(gram);
+}
+
+// The padding lets a text that starts or ends with a space match at a line's edge.
+static const char *padded_code(const Source *source, uint32_t line, GString *padded) {
+    const char *code = source_line_code(source, line);
+    return *code ? g_string_append_c(g_string_append(g_string_assign(padded, " "), code), ' ')->str
+                 : "";
+}
+
+static GHashTable *index_grams(const Source *source) {
+    GHashTable *index = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GString) padded = g_string_new(NULL);
+    for (uint32_t line = 1; line <= source_line_count(source); line++) {
+        const char *code = padded_code(source, line, padded);
+        for (; strnlen(code, GRAM_BYTES) == GRAM_BYTES; code++) {
+            GArray *lines = g_hash_table_lookup(index, gram_at(code));
+            if (!lines) {
+                lines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+                g_hash_table_insert(index, gram_at(code), lines);
+            }
+            if (lines->len == 0 || g_array_index(lines, uint32_t, lines->len - 1) != line)
+                g_array_append_val(lines, line);
+        }
+    }
+    return index;
+}
+
+// The lines that have the text's rarest gram, or NULL if all must be tried.
+static const GArray *likely_lines(Source *source, const GString *text) {
+    static const GArray none = {0};
+    if (text->len < GRAM_BYTES || ++source->lookups <= LOOKUPS_WITHOUT_INDEX)
+        return NULL;
+    if (!source->lines_by_gram)
+        source->lines_by_gram = index_grams(source);
+    const GArray *fewest = NULL;
+    for (size_t i = 0; i + GRAM_BYTES <= text->len; i++) {
+        const GArray *lines = g_hash_table_lookup(source->lines_by_gram, gram_at(text->str + i));
+        if (!lines)
+            return &none;
+        fewest = fewest && fewest->len <= lines->len ? fewest : lines;
+    }
+    return fewest;
+}
 
 GArray *source_lines_with(const Source *source, const char *text) {
     g_autoptr(GString) wanted = g_string_new(NULL);
     for (const char *at = text; *at; at++)
         source_append_code(wanted, *at);
+    const GArray *likely = likely_lines((Source *)source, wanted);
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GString) padded = g_string_new(NULL);
-    for (uint32_t line = 1; line <= source_line_count(source); line++) {
-        // The padding lets a text that starts or ends with a space match at a line's edge.
-        g_string_append(g_string_assign(padded, " "), source_line_code(source, line));
-        if (padded->len > 1 && strstr(g_string_append_c(padded, ' ')->str, wanted->str))
+    for (uint32_t i = 0; i < (likely ? likely->len : source_line_count(source)); i++) {
+        const uint32_t line = likely ? g_array_index(likely, uint32_t, i) : i + 1;
+        const char *code = padded_code(source, line, padded);
+        if (*code && strstr(code, wanted->str))
             g_array_append_val(lines, line);
     }
     return lines;
@@ -75,7 +127,7 @@ bool source_find(const Source *source, const char *text, uint32_t *line, GError 
         *line = g_array_index(lines, uint32_t, 0);
         return true;
     }
-    g_autofree char *name = g_path_get_basename(source_path(source));
+    const char *name = path_name(source_path(source));
     g_autoptr(GString) message = g_string_new(NULL);
     if (lines->len > 1) {
         g_string_printf(message,

@@ -1,8 +1,6 @@
 #include "source/names.h"
 
-#include "base/files.h"
-#include "base/text.h"
-#include "source/tokens.h"
+#include "source/functions.h"
 
 struct SourceName {
     uint32_t id;
@@ -24,6 +22,7 @@ typedef struct LineFacts {
 } LineFacts;
 
 typedef struct FileFacts {
+    const Language *language;
     Tokens tokens;
     GHashTable *facts; // of fact_key
     LineFacts *lines;  // indexed by line
@@ -82,11 +81,8 @@ static bool may_hide_names(const SourceName *symbol, const Token *token) {
 }
 
 static bool is_type_word(const Token *token) {
-    static const char *const others[] = {"return", "else", "case", "do", "goto", "sizeof"};
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        if (token_is_word(token, others[i]))
-            return false;
-    return token_is_name(token);
+    static const char *const others[] = {"return", "else", "case", "do", "goto", "sizeof", NULL};
+    return token_is_name(token) && !token_is_any_word(token, others);
 }
 
 // A declarator follows a type, a pointer's star, an attribute or another declarator's comma.
@@ -100,12 +96,6 @@ static bool may_be_declarator(const GArray *code, int64_t index) {
            token_at(code, index)->top_level;
 }
 
-// In other languages, where any mention may declare a name, the grammar above does not hold.
-static bool has_c_declarations(const Source *source) {
-    static const char *const extensions[] = {"c", "h", "cl", "comp", "glsl", "hlsl", "hlsli", NULL};
-    return word_index(path_extension(source_path(source)), extensions) >= 0;
-}
-
 static void note_call(FileFacts *file, SourceName *symbol, uint32_t index) {
     const GArray *code = file->tokens.code;
     const Token *name = token_at(code, index);
@@ -114,36 +104,81 @@ static void note_call(FileFacts *file, SourceName *symbol, uint32_t index) {
                               token_at(code, name->statement)->line};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
         g_hash_table_add(file->facts, fact_key(CALLED_ON_LINE, symbol, lines[i]));
-    symbol->function |= name->top_level || is_type_word(token_at(code, index - 1LL));
+    const char *word = file->language->syntax->function_word;
+    const Token *before = token_at(code, index - 1LL);
+    symbol->function |=
+        word ? token_is_word(before, word) : name->top_level || is_type_word(before);
 }
 
-static void note_names(SourceNames *names, FileFacts *file, bool c_declarations) {
+// Operators, loops and the end of a scope call these, with no name.
+static bool is_called_unseen(const Syntax *syntax, const Token *name, bool in_trait) {
+    static const char *const of_loops[] = {"begin", "end", NULL};
+    return in_trait || token_is_any_word(name, of_loops) ||
+           (syntax->is_indented && strncmp(name->text, "__", 2) == 0);
+}
+
+// The last token of the use of a macro that starts here, or -1.
+static int64_t end_of_macro(const FileFacts *file, const SourceName *symbol, uint32_t index) {
+    const GArray *code = file->tokens.code;
+    const Syntax *syntax = file->language->syntax;
+    const Token *next = token_at(code, index + 1);
+    if (syntax->has_traits && token_is_sign(next, "!") &&
+        token_is_sign(token_at(code, index + 2), "([{"))
+        return token_at(code, index + 2)->closing;
+    if (syntax->function_word || !may_hide_names(symbol, token_at(code, index)))
+        return -1;
+    return token_is_sign(next, "(") ? next->closing : index;
+}
+
+static void note_name(FileFacts *file, SourceName *symbol, uint32_t index, bool in_trait) {
+    const GArray *code = file->tokens.code;
+    const Token *token = token_at(code, index);
+    const bool called = token_is_sign(token_at(code, index + 1), "(");
+    if (called)
+        note_call(file, symbol, index);
+    symbol->bare |= !called || is_called_unseen(file->language->syntax, token, in_trait);
+    if (!file->language->declares_as_c || may_be_declarator(code, index)) {
+        g_hash_table_add(file->facts, fact_key(DECLARED_ON_LINE, symbol, token->line));
+        g_hash_table_add(file->facts,
+                         fact_key(DECLARED_IN_STATEMENT, symbol, token->statement + 1));
+    }
+}
+
+// Whether the token is the name in a function's definition within `impl … for`.
+static bool follows_traits(const GArray *code, uint32_t index, int64_t *trait_end) {
+    const Token *token = token_at(code, index);
+    if (token_is_sign(token, "{") && !token->in_brackets &&
+        token_is_word(token_at(code, token->statement), "impl"))
+        for (uint32_t i = token->statement; i < index; i++)
+            if (token_is_word(token_at(code, i), "for"))
+                *trait_end = MAX(*trait_end, token->closing);
+    return index <= *trait_end && token_is_word(token_at(code, index - 1LL), "fn");
+}
+
+static void note_names(SourceNames *names, FileFacts *file) {
     const GArray *code = file->tokens.code;
     int64_t macro_end = -1; // the last token of the macro uses so far
+    int64_t trait_end = -1;
     for (uint32_t i = 0; i < code->len; i++) {
         const Token *token = token_at(code, i);
         LineFacts *line = &file->lines[token->line];
         line->statements[0] = line->statements[0] ? line->statements[0] : token->statement + 1;
         line->statements[1] = token->statement + 1;
+        const bool in_trait =
+            file->language->syntax->has_traits && follows_traits(code, i, &trait_end);
         if (token_is_name(token)) {
             SourceName *symbol = intern(names, token->text, token->length);
-            const bool called = token_is_sign(token_at(code, i + 1), "(");
-            if (called)
-                note_call(file, symbol, i);
-            symbol->bare |= !called;
-            if (may_hide_names(symbol, token)) {
-                macro_end = MAX(macro_end, called ? token_at(code, i + 1)->closing : i);
-                file->lines[token_at(code, token->statement)->line].macro = true;
-            }
-            if (!c_declarations || may_be_declarator(code, i)) {
-                g_hash_table_add(file->facts, fact_key(DECLARED_ON_LINE, symbol, token->line));
-                g_hash_table_add(file->facts,
-                                 fact_key(DECLARED_IN_STATEMENT, symbol, token->statement + 1));
-            }
+            note_name(file, symbol, i, in_trait);
+            const int64_t end = end_of_macro(file, symbol, i);
+            macro_end = MAX(macro_end, end);
+            file->lines[token_at(code, token->statement)->line].macro |= end >= 0;
         }
         line->macro |= i <= macro_end;
     }
-    // Some compilers place a macro's work in its definition.
+}
+
+// Some compilers place a macro's work in its definition.
+static void note_macro_lines(FileFacts *file) {
     for (uint32_t i = 0; i < file->tokens.directives->len; i++) {
         const Token *token = token_at(file->tokens.directives, i);
         if (token_is_word(token_at(file->tokens.directives, token->statement + 1), "define"))
@@ -169,7 +204,7 @@ SourceNames *source_names_new(const GPtrArray *sources, const GPtrArray *defines
     // Macros first: one file uses what another defines.
     for (guint i = 0; i < sources->len; i++) {
         FileFacts *file = g_new(FileFacts, 1);
-        *file = (FileFacts){.tokens = tokens_scan(sources->pdata[i]),
+        *file = (FileFacts){.language = source_language(sources->pdata[i]), .tokens = tokens_scan(sources->pdata[i]),
                             .facts = g_hash_table_new(NULL, NULL),
                             .lines = g_new0(LineFacts, source_line_count(sources->pdata[i]) + 1)};
         g_hash_table_insert(names->files, sources->pdata[i], file);
@@ -177,7 +212,8 @@ SourceNames *source_names_new(const GPtrArray *sources, const GPtrArray *defines
     }
     for (guint i = 0; i < sources->len; i++) {
         FileFacts *file = g_hash_table_lookup(names->files, sources->pdata[i]);
-        note_names(names, file, has_c_declarations(sources->pdata[i]));
+        note_names(names, file);
+        note_macro_lines(file);
         tokens_clear(&file->tokens);
     }
     return names;
@@ -191,12 +227,8 @@ void source_names_free(SourceNames *names) {
 }
 
 const SourceName *source_names_find(const SourceNames *names, const char *name) {
-    g_autofree char *plain = g_strndup(name, strcspn(name, "<"));
-    // What has a scope after its template arguments is not the template itself.
-    if (strchr(name, '<') && !g_str_has_suffix(name, ">"))
-        return NULL;
-    const char *colon = strrchr(plain, ':');
-    return g_hash_table_lookup(names->by_name, colon ? colon + 1 : plain);
+    g_autofree char *spelt = name_as_spelt(name);
+    return spelt ? g_hash_table_lookup(names->by_name, spelt) : NULL;
 }
 
 bool source_name_is_plain_function(const SourceName *symbol) {

@@ -3,127 +3,8 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "source/columns.h"
-
-typedef struct Line {
-    const char *text;
-    const char *code;
-    const char *comment;
-    uint32_t occurrence; // among the lines with this code, from 1; 0 until a name is asked for
-} Line;
-
-struct Source {
-    char *path;
-    GBytes *bytes;
-    char *text;
-    const Language *language;
-    GStringChunk *strings;
-    GArray *lines;    // of Line
-    GArray *marks;    // of LineMark
-    Columns *columns; // NULL until a column is asked for
-};
-
-// What one line leaves open for the next.
-typedef struct Scanner {
-    const Language *language;
-    bool in_block_comment;
-    char quote;
-    GString *code;
-} Scanner;
-
-void source_append_code(GString *code, char character) {
-    const int last = code->len > 0 ? code->str[code->len - 1] : '\0';
-    if (g_ascii_isspace(character) || character == '\v') {
-        if (last != ' ' && last != '(' && last != '[')
-            g_string_append_c(code, ' ');
-        return;
-    }
-    if (last == ' ' && strchr(")],;", character))
-        g_string_truncate(code, code->len - 1);
-    g_string_append_c(code, character);
-}
-
-static bool is_word_character(char character) {
-    return g_ascii_isalnum(character) || character == '_';
-}
-
-// Returns where the code goes on. A comment parts two words; elsewhere it is as if never written.
-static const char *skip_block_comment(Scanner *scanner, const char *at) {
-    const char *end = strstr(at, scanner->language->comment_close);
-    scanner->in_block_comment = !end;
-    if (!end)
-        return at + strlen(at);
-    const GString *code = scanner->code;
-    end += strlen(scanner->language->comment_close);
-    if (code->len > 0 && is_word_character(code->str[code->len - 1]) && is_word_character(*end))
-        source_append_code(scanner->code, ' ');
-    return end;
-}
-
-static bool starts_with(const char *at, const char *marker) {
-    return marker && *at == *marker && g_str_has_prefix(at, marker);
-}
-
-// Leaves the line's code in the scanner, and returns its last comment.
-static const char *scan_line(Scanner *scanner, const char *text) {
-    const Language *language = scanner->language;
-    const char *comment = scanner->in_block_comment ? text : NULL;
-    const char *at = scanner->in_block_comment ? skip_block_comment(scanner, text) : text;
-    while (*at) {
-        if (scanner->quote) {
-            if (*at == '\\' && at[1])
-                source_append_code(scanner->code, *at++);
-            else if (*at == scanner->quote)
-                scanner->quote = '\0';
-        } else if (starts_with(at, language->comment)) {
-            return at;
-        } else if (starts_with(at, language->comment_open)) {
-            comment = at;
-            at = skip_block_comment(scanner, at + strlen(language->comment_open));
-            continue;
-        } else if (strchr(language->quotes, *at)) {
-            scanner->quote = *at;
-        }
-        source_append_code(scanner->code, *at++);
-    }
-    if (!language->literals_span_lines)
-        scanner->quote = '\0';
-    return comment;
-}
-
-static void note_line_mark(Source *source, const char *code) {
-    if (code[0] != '#')
-        return;
-    const char *at = code + 1 + (code[1] == ' ');
-    if (g_str_has_prefix(at, "line "))
-        at += strlen("line ");
-    if (!g_ascii_isdigit(*at))
-        return;
-    char *rest = NULL;
-    LineMark mark = {.at = source->lines->len, .number = (uint32_t)g_ascii_strtoull(at, &rest, 10)};
-    const char *open = strchr(rest, '"');
-    const char *close = open ? strchr(open + 1, '"') : NULL;
-    if (close)
-        mark.file = g_string_chunk_insert_len(source->strings, open + 1, close - open - 1);
-    else if (source->marks->len > 0)
-        mark.file = g_array_index(source->marks, LineMark, source->marks->len - 1).file;
-    g_array_append_val(source->marks, mark);
-}
-
-static void split_lines(Source *source) {
-    g_autoptr(GString) code = g_string_new(NULL);
-    Scanner scanner = {.language = source->language, .code = code};
-    for (const char *at = source->text; *at;) {
-        const size_t length = strcspn(at, "\n");
-        Line line = {.text = g_string_chunk_insert_len(source->strings, at, (gssize)length)};
-        g_string_truncate(code, 0);
-        line.comment = scan_line(&scanner, line.text);
-        line.code = g_string_chunk_insert(source->strings, g_strstrip(code->str));
-        g_array_append_val(source->lines, line);
-        note_line_mark(source, line.code);
-        at += length + (at[length] == '\n');
-    }
-}
+#include "source/lexer.h"
+#include "source/parts.h"
 
 static Source *source_new(const char *path, const Language *language, GBytes *bytes,
                           GError **error) {
@@ -137,16 +18,10 @@ static Source *source_new(const char *path, const Language *language, GBytes *by
         return NULL;
     }
     Source *source = g_new(Source, 1);
-    *source = (Source){
-        .path = g_strdup(path),
-        .bytes = g_bytes_ref(bytes),
-        .language = language ? language : language_of(NULL, path),
-        .strings = g_string_chunk_new(strlen(text) + 1),
-        .lines = g_array_new(FALSE, FALSE, sizeof(Line)),
-        .marks = g_array_new(FALSE, FALSE, sizeof(LineMark)),
-    };
-    source->text = g_steal_pointer(&text);
-    split_lines(source);
+    *source = (Source){.path = g_strdup(path),
+                       .bytes = g_bytes_ref(bytes),
+                       .text = g_steal_pointer(&text),
+                       .language = language ? language : language_of(NULL, path)};
     return source;
 }
 
@@ -163,12 +38,16 @@ Source *source_from_text(const char *path, const Language *language, const char 
 }
 
 void source_forget_text(Source *source) {
-    g_clear_pointer(&source->columns, columns_free);
     g_clear_pointer(&source->bytes, g_bytes_unref);
     g_clear_pointer(&source->text, g_free);
-    g_clear_pointer(&source->strings, g_string_chunk_free);
-    g_clear_pointer(&source->lines, g_array_unref);
-    g_clear_pointer(&source->marks, g_array_unref);
+    g_clear_pointer(&source->written, g_free);
+    g_clear_pointer(&source->code, g_free);
+    g_clear_pointer(&source->exact_code, g_free);
+    g_clear_pointer(&source->offsets, g_free);
+    g_clear_pointer(&source->comments, g_array_unref);
+    g_clear_pointer(&source->columns, columns_free);
+    g_clear_pointer(&source->line_names, line_names_free);
+    g_clear_pointer(&source->lines_by_gram, g_hash_table_unref);
 }
 
 void source_free(Source *source) {
@@ -193,66 +72,145 @@ const Language *source_language(const Source *source) {
     return source->language;
 }
 
-uint32_t source_line_count(const Source *source) {
-    return source->lines->len;
+static void split_lines(Source *source) {
+    const size_t size = strlen(source->text);
+    source->written = g_memdup2(source->text, size + 1);
+    for (size_t i = 0; i < size; i++)
+        source->line_count += source->text[i] == '\n' || i == size - 1;
+    source->offsets = g_new(uint32_t, (size_t)source->line_count + 2);
+    size_t start = 0;
+    for (uint32_t line = 1; line <= source->line_count; line++) {
+        source->offsets[line] = (uint32_t)start;
+        start += strcspn(source->written + start, "\n");
+        source->written[start++] = '\0';
+    }
+    source->offsets[source->line_count + 1] = (uint32_t)start;
 }
 
-static const Line *line_at(const Source *source, uint32_t line) {
-    static const Line none = {.text = "", .code = ""};
-    if (line == 0 || line > source->lines->len)
-        return &none;
-    return &g_array_index(source->lines, Line, line - 1);
+uint32_t source_line_count(const Source *source) {
+    if (!source->offsets)
+        split_lines((Source *)source);
+    return source->line_count;
+}
+
+static bool has_line(const Source *source, uint32_t line) {
+    return line <= source_line_count(source) && line > 0;
 }
 
 const char *source_line_text(const Source *source, uint32_t line) {
-    return line_at(source, line)->text;
+    return has_line(source, line) ? source->written + source->offsets[line] : "";
 }
 
-const char *source_line_code(const Source *source, uint32_t line) {
-    return line_at(source, line)->code;
+void source_append_code(GString *code, char character) {
+    const int last = code->len > 0 ? code->str[code->len - 1] : '\0';
+    if (g_ascii_isspace(character) || character == '\v') {
+        if (last != ' ' && last != '(' && last != '[')
+            g_string_append_c(code, ' ');
+        return;
+    }
+    if (last == ' ' && strchr(")],;", character))
+        g_string_truncate(code, code->len - 1);
+    g_string_append_c(code, character);
 }
 
-const char *source_line_comment(const Source *source, uint32_t line) {
-    return line_at(source, line)->comment;
-}
-
-static void count_occurrences(GArray *lines) {
-    g_autoptr(GHashTable) last = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < lines->len; i++) {
-        Line *line = &g_array_index(lines, Line, i);
-        const Line *previous = g_hash_table_lookup(last, line->code);
-        line->occurrence = previous ? previous->occurrence + 1 : 1;
-        g_hash_table_insert(last, (char *)line->code, line);
+// A comment parts two words; elsewhere it is as if never written.
+static void append_part(GString *code, const LineLexer *at, bool exact) {
+    if (lexeme_is_comment(at->whole.kind)) {
+        if (code->len > 0 && is_name_character(code->str[code->len - 1]) &&
+            is_name_character(at->text[at->length]))
+            source_append_code(code, ' ');
+    } else if (exact && at->whole.kind == LEXEME_LITERAL) {
+        g_string_append_len(code, at->text, at->length);
+    } else {
+        for (uint32_t i = 0; i < at->length; i++)
+            source_append_code(code, at->text[i]);
     }
 }
 
-static char *code_line_name(const Source *source, uint32_t number) {
-    const Line *line = line_at(source, number);
-    if (line->occurrence == 0)
-        count_occurrences(source->lines);
-    if (line->occurrence == 1)
-        return g_strdup(line->code);
-    return g_strdup_printf("%s  #%u", line->code, line->occurrence);
+static void store_code(const Source *source, char *all, uint32_t line, GString *code) {
+    if (code->len == 0)
+        return;
+    const char *trimmed = g_strstrip(code->str);
+    memcpy(all + source->offsets[line], trimmed, strlen(trimmed) + 1);
+    g_string_truncate(code, 0);
 }
 
-char *source_line_name(const Source *source, uint32_t line) {
-    if (*source_line_code(source, line))
-        return code_line_name(source, line);
-    uint32_t above = MIN(line, source_line_count(source));
-    while (above > 0 && !*source_line_code(source, above))
-        above--;
-    if (above == 0)
-        return g_strdup_printf("(no code, %u from the top)", line);
-    g_autofree char *name = code_line_name(source, above);
-    return g_strdup_printf("(no code, %u below) %s", line - above, name);
+// A line's code is never longer than the line.
+static char *read_code(const Source *source, bool exact) {
+    char *all = g_malloc0(source->offsets[source->line_count + 1] + 1);
+    g_autoptr(GString) code = g_string_new(NULL);
+    for (LineLexer at = line_lexer_start(source->language, source->text); line_lexer_next(&at);) {
+        if (*at.text == '\n')
+            store_code(source, all, at.line, code);
+        else
+            append_part(code, &at, exact);
+    }
+    store_code(source, all, source->line_count, code);
+    return all;
+}
+
+const char *source_line_code(const Source *source, uint32_t line) {
+    if (!has_line(source, line))
+        return "";
+    if (!source->code)
+        ((Source *)source)->code = read_code(source, false);
+    return source->code + source->offsets[line];
+}
+
+const char *source_line_exact_code(const Source *source, uint32_t line) {
+    if (!has_line(source, line))
+        return "";
+    if (!source->exact_code)
+        ((Source *)source)->exact_code = read_code(source, true);
+    return source->exact_code + source->offsets[line];
+}
+
+static GArray *find_comments(const Source *source) {
+    GArray *comments = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    uint32_t last_line = 0;
+    for (LineLexer at = line_lexer_start(source->language, source->text); line_lexer_next(&at);) {
+        if (!lexeme_is_comment(at.whole.kind) || *at.text == '\n')
+            continue;
+        g_array_set_size(comments, comments->len + (at.line != last_line));
+        g_array_index(comments, uint32_t, comments->len - 1) = (uint32_t)(at.text - source->text);
+        last_line = at.line;
+    }
+    return comments;
+}
+
+// `line` has the offsets of a line and of the next.
+static int compare_to_line(const void *line, const void *offset) {
+    const uint32_t *bounds = line;
+    const uint32_t at = *(const uint32_t *)offset;
+    return (bounds[0] > at) - (bounds[1] <= at);
+}
+
+const char *source_line_comment(const Source *source, uint32_t line) {
+    if (!*source_line_text(source, line))
+        return NULL;
+    if (!source->comments)
+        ((Source *)source)->comments = find_comments(source);
+    if (source->comments->len == 0)
+        return NULL;
+    const uint32_t *found = bsearch(&source->offsets[line], source->comments->data,
+                                    source->comments->len, sizeof(uint32_t), compare_to_line);
+    return found ? source->written + *found : NULL;
+}
+
+static const Columns *columns_of(const Source *source) {
+    if (!source->columns)
+        ((Source *)source)->columns = columns_new(source->language, source->text);
+    return source->columns;
 }
 
 char *source_column_name(const Source *source, uint32_t line, uint32_t column) {
-    if (!source->columns)
-        ((Source *)source)->columns = columns_new(source->language, source->text);
-    return columns_name(source->columns, line, column);
+    return columns_name(columns_of(source), line, column);
 }
 
-const GArray *source_line_marks(const Source *source) {
-    return source->marks;
+uint32_t source_line_width(const Source *source, uint32_t line) {
+    return columns_width(columns_of(source), line);
+}
+
+bool source_line_is_decorator(const Source *source, uint32_t line) {
+    return source->language->syntax->is_indented && columns_in_decorator(columns_of(source), line);
 }

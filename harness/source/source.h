@@ -34,15 +34,25 @@ const char *source_line_text(const Source *source, uint32_t line);
 // The line without comments, trimmed, with each run of spaces as one space and none after "(" or
 // "[" or before ")", "]", "," or ";". It is "" for a blank or comment line.
 const char *source_line_code(const Source *source, uint32_t line);
+// The same, but with the spacing that literals have.
+const char *source_line_exact_code(const Source *source, uint32_t line);
 // The rest of the line from where its last comment starts, or NULL if it has none.
 const char *source_line_comment(const Source *source, uint32_t line);
 // Appends a character to code, with the spacing that source_line_code has.
 void source_append_code(GString *code, char character);
 
+// How wide the line is up to the end of its code, with a tab as wide as any compiler takes it.
+uint32_t source_line_width(const Source *source, uint32_t line);
+bool source_line_is_decorator(const Source *source, uint32_t line);
+// The last line with code that is not below this one, or 0.
+uint32_t source_code_above(const Source *source, uint32_t line);
+
 // A name for the line that no other line has, and that comments and spacing do not change: its
-// code, with "#2" after it if it is the second with that code. A line with no code is named by its
-// distance from the code above it.
-char *source_line_name(const Source *source, uint32_t line);
+// code, with "#2" after it if it is its function's second with that code. Where another function
+// has that code too, "in NAME" follows, unless that is the `function` (or NULL) that the reader
+// expects. A line with no code is named by its distance from the code above it, and a very long
+// one by its start and a hash.
+char *source_line_name(const Source *source, uint32_t line, const char *function);
 
 // A short name for a column (in bytes, from 1) that comments and spacing do not change: the token
 // there, as "x", or "x#2" for the line's second. Else "inside x", "after x", "before x",
@@ -56,12 +66,3 @@ GArray *source_lines_with(const Source *source, const char *text);
 // is an ERROR_INPUT that lists the candidates.
 bool source_find(const Source *source, const char *text, uint32_t *line, GError **error);
 
-// A `#line` directive: physical line `at` + 1 is line `number` of `file`.
-typedef struct LineMark {
-    uint32_t at;
-    uint32_t number;
-    const char *file; // from this mark or the last that names one; NULL for the source itself
-} LineMark;
-
-// The source's LineMarks, in order.
-const GArray *source_line_marks(const Source *source);

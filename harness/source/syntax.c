@@ -93,7 +93,7 @@ const Syntax python_syntax = {.literal_length = python_literal_length,
 const Syntax rust_syntax = {"/*",
                             "*/",
                             .comments_nest = true,
-                            .literal_length = rust_literal_length,
+                            .literal_length = rust_literal_length, .has_traits = true,
                             .function_word = "fn",
                             .has_functions = true};
 const Syntax wgsl_syntax = {"/*",

@@ -20,6 +20,7 @@ typedef struct Syntax {
     // The word before the name of each function that is defined, or NULL if it is declared as in C.
     const char *function_word;
     bool has_functions;
+    bool has_traits; // as in Rust: `impl … for` defines what operators call, and `name!` is a macro
 } Syntax;
 
 extern const Syntax c_syntax; // also C++, and the shading languages that have a preprocessor

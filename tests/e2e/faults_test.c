@@ -161,6 +161,6 @@ TEST(a_module_newer_than_the_validator_still_has_its_lines_read) {
     put_glsl("");
     karat(0, "show k.comp --kind artifact >k.spv");
     assert_exit(0, sh("printf '\\011' | dd of=k.spv bs=1 seek=5 conv=notrunc"));
-    assert_has(karat(0, "verify k.spv"), "could not validate it");
+    assert_has(karat(1, "verify k.spv"), "could not be validated [unvalidated]");
     assert_has(karat(0, "lines k.spv --at 'x * x'"), "OpFMul");
 }

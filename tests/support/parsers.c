@@ -94,8 +94,8 @@ static void feed_source(const uint8_t *bytes, size_t size) {
     uint32_t found = 0;
     source_find(source, source_line_text(source, 1), &found, NULL);
     for (uint32_t line = 0; line <= source_line_count(source) + 1; line++)
-        g_free(source_line_name(source, line));
-    source_line_marks(source);
+        g_free(source_line_name(source, line, NULL));
+    line_map_free(line_map_new(source, NULL, NULL));
 }
 
 const Parser parsers[PARSER_TOTAL] = {

@@ -60,6 +60,9 @@ static const Shape calls[] = {
     {"k.cl", "int f(int);\n#define N 4\nx = N;\nOUTSIDE(x);\n", "..ny"},
     {"k.cu", "int f(int);\nauto p = &f;\np(1);\n", "..y"},
     {"k.cl", "void k() {\ny = f(x);\ny = pow(2, x);\n}\n", ".yy."},
+    {"k.py", "def f(x):\n  pass\ny = (1 +\n  f(2))\nN = 1 # f(x)\n", "..yyn"},
+    {"k.rs", "fn f() {}\nfn k<'a>() {\nf();\nx = 1;\nrun!(x);\n}\n", "..yny"},
+    {"k.rs", "impl Op for P { fn f(self) {} }\nfn k() {\np + q;\n}\n", "..y"},
 };
 
 TEST_EACH(a_call_is_where_its_name_or_its_brackets_are, calls) {
@@ -216,4 +219,98 @@ TEST(a_kernel_that_only_returns_needs_no_line_but_needs_debug_info) {
     ck_assert_str_eq(findings_of(program), "");
     emit(program, (Instruction){.ops = OP_STORE});
     assert_has(findings_of(program), "no-lines");
+}
+
+TEST(lines_that_mark_no_statement_take_no_breakpoint) {
+    g_autoptr(Program) program = program_of("k.cl", "x = 1;\n");
+    emit(program, (Instruction){.frame = frame_at(program, 1, 0)});
+    emit(program, (Instruction){.is_statement = true});
+    ck_assert_str_eq(findings_of(program), "");
+    program->marks_statements = true;
+    assert_has(findings_of(program), "no-statements: ");
+    emit(program, (Instruction){.frame = frame_at(program, 1, 0), .is_statement = true});
+    ck_assert_str_eq(findings_of(program), "");
+}
+
+TEST(what_no_validator_judged_is_a_warning) {
+    g_autoptr(Program) program = program_of("k.cl", "x = 1;\n");
+    emit(program, (Instruction){.frame = frame_at(program, 1, 0)});
+    program->unvalidated = "version 9 is too new";
+    ck_assert_str_eq(findings_of(program), "unvalidated: this SPIR-V could not be validated\n");
+}
+
+static const struct {
+    uint32_t line;
+    uint32_t column;
+    const char *finding;
+} range_ends[] = {
+    {2, 7, ""},
+    {1, 0, ""},
+    {2, 9, "line-range: the end of a range of 'k' has a column past the end of `k.cl: y = 2;`\n"},
+    {3, 1, "line-range: the end of a range of 'k' is past the end of k.cl\n"},
+    {1, 2, "line-range: a range of 'k' ends before it starts\n"},
+};
+
+TEST_EACH(a_range_ends_in_its_file_and_after_its_start, range_ends) {
+    g_autoptr(Program) program = program_of("k.cl", "x = 1;\ny = 2; // a comment\n");
+    Frame frame = *frame_at(program, 1, 3);
+    frame.end_line = range_ends[row].line;
+    frame.end_column = range_ends[row].column;
+    emit(program, (Instruction){.frame = program_frame(program, frame)});
+    ck_assert_str_eq(findings_of(program), range_ends[row].finding);
+}
+
+static const struct {
+    int64_t second;
+    const char *finding;
+} argument_numbers[] = {
+    {2, ""},
+    {1, "argument-number: 'a' and 'b' are both argument 1 of 'k'\n"},
+    {3, "argument-number: 'b' is argument 3 of 'k', which has 2\n"},
+};
+
+TEST_EACH(each_argument_has_a_number_of_its_own, argument_numbers) {
+    g_autoptr(Program) program = program_of("k.cl", "x = 1;\n");
+    emit(program, (Instruction){.frame = frame_at(program, 1, 0)});
+    Scope *function = program_add_scope(program, SCOPE_FUNCTION, "k", NULL);
+    function->parameters = 2;
+    program_add_variable(program, "a", function)->argument = 1;
+    program_add_variable(program, "b", function)->argument = argument_numbers[row].second;
+    program_add_variable(program, "c", program_add_scope(program, SCOPE_INLINED, "f", function))
+        ->argument = 1;
+    ck_assert_str_eq(findings_of(program), argument_numbers[row].finding);
+}
+
+TEST(only_a_global_may_be_outside_all_functions) {
+    g_autoptr(Program) program = program_of("k.cl", "x = 1;\n");
+    emit(program, (Instruction){.frame = frame_at(program, 1, 0)});
+    const Scope *unit = program_add_scope(program, SCOPE_UNIT, NULL, NULL);
+    program_add_variable(program, "g", unit)->is_global = true;
+    program_add_variable(program, "v", program_add_scope(program, SCOPE_BLOCK, NULL, unit));
+    program_add_variable(program, "w", program_add_scope(program, SCOPE_FUNCTION, "k", unit))
+        ->stray_function = "f";
+    ck_assert_str_eq(findings_of(program),
+                     "variable-scope: the local variable 'v' is in no function\n"
+                     "variable-scope: a record of 'w' in 'k' is under the scope of 'f'\n");
+}
+
+TEST(members_lie_in_their_composite_and_a_basic_name_means_one_type) {
+    g_autoptr(Program) program = program_of("k.cl", "x = 1;\n");
+    emit(program, (Instruction){.frame = frame_at(program, 1, 0)});
+    Type *first = program_add_type(program, TYPE_BASIC, "int");
+    Type *second = program_add_type(program, TYPE_BASIC, "int");
+    Type *pair = program_add_type(program, TYPE_COMPOSITE, "Pair");
+    first->bits = second->bits = 32;
+    first->encoding = second->encoding = "signed";
+    pair->bits = 64;
+    g_array_append_vals(pair->members, &(Member){"b", first, 32, UNKNOWN}, 1);
+    ck_assert_str_eq(findings_of(program), "");
+    second->encoding = "unsigned";
+    ck_assert_str_eq(findings_of(program),
+                     "debug-type: the type 'int' is both signed and unsigned\n");
+    first->bits = 64;
+    ck_assert_str_eq(
+        findings_of(program),
+        "debug-type: the type 'int' has both 64 and 32 bits\n"
+        "debug-type: the member 'b' of 64 bits at bit 32 lies outside 'Pair', which has 64\n");
 }

@@ -49,14 +49,14 @@ static const char *const commented[] = {
 
 TEST_EACH(comments_leave_a_line_its_name, commented) {
     g_autoptr(Source) source = source_of("k.cl", commented[row]);
-    ck_assert_str_eq(keep(source_line_name(source, 1)), "f(a, b);");
+    ck_assert_str_eq(keep(source_line_name(source, 1, NULL)), "f(a, b);");
 }
 
 TEST(every_line_has_a_name_of_its_own) {
     g_autoptr(Source) source = source_of("k.cl", "\na;\na;\n\n\n");
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (uint32_t line = 1; line <= 8; line++)
-        ck_assert(g_hash_table_add(names, (char *)keep(source_line_name(source, line))));
+        ck_assert(g_hash_table_add(names, (char *)keep(source_line_name(source, line, NULL))));
 }
 
 // "^" marks the column, and is no part of the text.

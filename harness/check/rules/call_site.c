@@ -6,7 +6,8 @@ static void check_call(RuleContext *context, const char *callee, const char *cal
     // An entry wrapper has the name of the function that it calls.
     if (!callee || g_str_equal(callee, caller))
         return;
-    const Place place = context_place(context, at->file, at->line);
+    Place place = context_place(context, at->file, at->line);
+    place.function = at->function;
     if (!place.source || place.line > source_line_count(place.source))
         return;
     // Compilers turn one built-in into another, and operators into calls: only the sources' own

@@ -11,11 +11,12 @@ static void add_sites(RuleContext *context, GHashTable *indexes, const Cursor *a
             g_array_index(context->sites, Site, known - 1).innermost |= frame == innermost;
             return;
         }
-        const Site site = {.frame = frame,
+        Site site = {.frame = frame,
                            .function = *frame->function ? frame->function : at->function->name,
                            .instruction = at->instruction,
                            .innermost = frame == innermost,
                            .place = context_place(context, frame->file, frame->line)};
+        site.place.function = site.function;
         g_array_append_val(context->sites, site);
         g_hash_table_insert(indexes, (Frame *)frame, GUINT_TO_POINTER(context->sites->len));
     }
@@ -30,6 +31,7 @@ RuleContext *context_new(const RuleInput *input, GPtrArray *findings) {
         .sources = g_ptr_array_new(),
         .includes = strings_new(),
         .templates = g_hash_table_new(NULL, NULL),
+        .marked = g_hash_table_new(g_str_hash, g_str_equal),
         .stale = g_hash_table_new(NULL, NULL),
         .findings = findings,
         .reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -48,6 +50,7 @@ void context_free(RuleContext *context) {
     g_ptr_array_unref(context->sources);
     g_ptr_array_unref(context->includes);
     g_hash_table_unref(context->templates);
+    g_hash_table_unref(context->marked);
     g_hash_table_unref(context->stale);
     g_hash_table_unref(context->reported);
     if (context->names)
@@ -56,6 +59,8 @@ void context_free(RuleContext *context) {
 }
 
 Place context_place(const RuleContext *context, const ProgramFile *file, uint32_t line) {
+    if (file && locator_is_system(context->input->locator, file))
+        return (Place){.line = line, .path = file->path};
     Place place = locator_place(context->input->locator, file, line);
     if (line == 0 || g_hash_table_contains(context->stale, file) ||
         g_hash_table_contains(context->templates, place.source))

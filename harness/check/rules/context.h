@@ -20,9 +20,10 @@ typedef struct RuleContext {
     Check check;         // of the rule that is running
     GArray *sites;       // of Site, in the order of the instructions
     bool has_lines;      // whether any instruction has one
-    GPtrArray *sources;  // of Source: every file of the program, and every include, that can be had
+    GPtrArray *sources;  // of Source: the program's files and includes, but the system's
     GPtrArray *includes; // the paths of the files that the compile is known to have included
     GHashTable *templates; // the Sources that another's `#line` names
+    GHashTable *marked; // the name of each file in a `#line`, without its folder
     GHashTable *stale;     // the ProgramFiles whose text or checksum is not the file's
 
     GPtrArray *findings;
@@ -34,7 +35,7 @@ RuleContext *context_new(const RuleInput *input, GPtrArray *findings);
 void context_free(RuleContext *context);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RuleContext, context_free)
 
-// As locator_place, but with no source where the text is not what the compiler read, so that the
+// As locator_place, but with no source where the text is not what the compiler read, or is the system's, so that the
 // rules have nothing to hold against the line.
 Place context_place(const RuleContext *context, const ProgramFile *file, uint32_t line);
 
@@ -56,16 +57,23 @@ const char *declaration_kind_name(DeclarationKind kind);
 bool embedded_text_differs(const ProgramFile *file, const Source *source);
 bool checksum_differs(const ProgramFile *file, const Source *source);
 
-// Fills in `sources`, `includes`, `templates` and `stale`.
+// Fills in `sources`, `includes`, `templates`, `marked` and `stale`.
 void context_find_sources(RuleContext *context);
 
 void rule_invalid(RuleContext *context);
 void rule_no_lines(RuleContext *context);
+void rule_no_statements(RuleContext *context);
+void rule_no_variables(RuleContext *context);
 void rule_stray_debug(RuleContext *context);
+void rule_unvalidated(RuleContext *context);
+void rule_unknown_file(RuleContext *context);
 void rule_line_range(RuleContext *context);
 void rule_not_code(RuleContext *context);
 void rule_declaration(RuleContext *context);
 void rule_unlocated(RuleContext *context);
 void rule_call_site(RuleContext *context);
+void rule_variable_scope(RuleContext *context);
+void rule_argument_number(RuleContext *context);
+void rule_debug_type(RuleContext *context);
 void rule_source_text(RuleContext *context);
 void rule_debug_changes_code(RuleContext *context);

@@ -37,6 +37,26 @@ static void append_diff(Finding *finding, const char *before, const char *after)
         finding_append(finding, "%s", i < MOST_LINES ? lines[i] : "...");
 }
 
+// SPIR-V lists a function's variables first, in any order, and keeps an unused one that debug info
+// describes. Neither changes what runs.
+static char *code_without_variables(const Program *program) {
+    GString *code = g_string_new(program->preamble->str);
+    for (guint i = 0; i < program->functions->len; i++) {
+        Function function = *(const Function *)program->functions->pdata[i];
+        g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Instruction));
+        for (guint j = 0; j < function.instructions->len; j++) {
+            Instruction instruction = *function_instruction(&function, j);
+            // The label of the first block may be on one of them.
+            instruction.label = kept->len == 0 ? NULL : instruction.label;
+            if (g_strcmp0(instruction.mnemonic, "OpVariable") != 0)
+                g_array_append_val(kept, instruction);
+        }
+        function.instructions = kept;
+        function_append_code(&function, code);
+    }
+    return g_string_free(code, FALSE);
+}
+
 void rule_debug_changes_code(RuleContext *context) {
     const Program *plain = context->input->undebugged;
     if (!plain)
@@ -50,8 +70,8 @@ void rule_debug_changes_code(RuleContext *context) {
     // Other bindings mean other code: that is one fault.
     if (reported)
         return;
-    g_autofree char *before = program_code(plain);
-    g_autofree char *after = program_code(context->program);
+    g_autofree char *before = code_without_variables(plain);
+    g_autofree char *after = code_without_variables(context->program);
     if (!g_str_equal(before, after))
         append_diff(rule_report(context, (Place){0}, "debug info changes the code"), before, after);
 }

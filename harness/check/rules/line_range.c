@@ -5,22 +5,11 @@ static bool past_last_line(Place place) {
     return place.source && place.line > source_line_count(place.source);
 }
 
-// Up to the end of the code, so that a comment after it hides nothing.
+// Up to the end of the code, so that a comment after it hides nothing. Compilers differ on whether
+// a byte order mark counts.
 static size_t code_width(Place place) {
-    enum { TAB_COLUMNS = 8, BOM_BYTES = 3 };
-    const char *text = source_line_text(place.source, place.line);
-    const char *comment = source_line_comment(place.source, place.line);
-    const char *close = comment ? strstr(comment, "*/") : NULL;
-    const bool trailing = comment && (g_str_has_prefix(comment, "//") || !close ||
-                                      close[2 + strspn(close + 2, " \t")] == '\0');
-    size_t length = trailing ? (size_t)(comment - text) : strlen(text);
-    while (length > 0 && g_ascii_isspace(text[length - 1]))
-        length--;
-    // Compilers differ on how wide a tab and a byte order mark are: take the widest.
-    size_t width = place.line == 1 ? BOM_BYTES : 0;
-    for (size_t i = 0; i < length; i++)
-        width += text[i] == '\t' ? TAB_COLUMNS : 1;
-    return width;
+    enum { BOM_BYTES = 3 };
+    return source_line_width(place.source, place.line) + (place.line == 1 ? BOM_BYTES : 0);
 }
 
 static void check_place(RuleContext *context, Place place, uint32_t column, const char *subject,
@@ -35,7 +24,9 @@ static void check_place(RuleContext *context, Place place, uint32_t column, cons
     }
     const char *code = place.source ? source_line_code(place.source, place.line) : "";
     // The code is never wider than its line, so most columns pass with no measuring.
-    if (!*code || strnlen(code, column) == column || column <= code_width(place) + 1)
+    enum { QUICK_COLUMNS = 256 };
+    if (!*code || strnlen(code, MIN(column, QUICK_COLUMNS)) == column ||
+        column <= code_width(place) + 1)
         return;
     Finding *finding = rule_report(context, place, "%s '%s' has a column past the end of `%s`",
                                    subject, name, locator_name(context->input->locator, place));
@@ -59,10 +50,26 @@ static bool check_misfiled(RuleContext *context, const Declaration *declaration,
     return true;
 }
 
+static void check_range_end(RuleContext *context, const Site *site) {
+    const Frame *frame = site->frame;
+    if (frame->end_line == 0 || frame->line == 0 || past_last_line(site->place) ||
+        (frame->end_line == frame->line && frame->end_column == frame->column))
+        return;
+    if (frame->end_line < frame->line || (frame->end_line == frame->line && frame->end_column != 0 &&
+                                          frame->end_column < frame->column)) {
+        rule_report(context, site->place, "a range of '%s' ends before it starts", site->function);
+        return;
+    }
+    Place end = context_place(context, frame->file, frame->end_line);
+    end.function = site->function;
+    check_place(context, end, frame->end_column, "the end of a range of", site->function);
+}
+
 void rule_line_range(RuleContext *context) {
     for (guint i = 0; i < context->sites->len; i++) {
         const Site *site = &g_array_index(context->sites, Site, i);
         check_place(context, site->place, site->frame->column, "an instruction of", site->function);
+        check_range_end(context, site);
     }
     const GArray *declarations = context->program->declarations;
     for (guint i = 0; i < declarations->len; i++) {

@@ -71,10 +71,12 @@ static void follow_includes(RuleContext *context, GHashTable *seen, const Source
 
 // Past a `#line` that names another file, the code is a generator's and not that file's own.
 static void note_templates(RuleContext *context, const Source *source) {
-    const GArray *marks = source_line_marks(source);
+    const GArray *marks = line_map_marks(locator_line_map(context->input->locator, source));
     for (guint i = 0; i < marks->len; i++) {
         const char *name = g_array_index(marks, LineMark, i).file;
         const Source *named = name ? locator_open(context->input->locator, name) : NULL;
+        if (name)
+            g_hash_table_add(context->marked, (char *)path_name(name));
         if (named && named != source)
             g_hash_table_add(context->templates, (Source *)named);
     }
@@ -85,6 +87,8 @@ void context_find_sources(RuleContext *context) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < context->program->files->len; i++) {
         ProgramFile *file = context->program->files->pdata[i];
+        if (locator_is_system(input->locator, file))
+            continue;
         const Source *on_disk = locator_open(input->locator, file->path);
         if (on_disk && (embedded_text_differs(file, on_disk) || checksum_differs(file, on_disk)))
             g_hash_table_add(context->stale, file);

@@ -26,7 +26,7 @@ static bool should_have_lines(RuleContext *context, const Function *function) {
 static void report_gap(RuleContext *context, const Function *function,
                        const Instruction *instruction, const Frame *last) {
     Locator *locator = context->input->locator;
-    const Place place = last ? locator_place(locator, last->file, last->line) : (Place){0};
+    const Place place = last ? locator_frame_place(locator, last) : (Place){0};
     g_autofree char *where = last ? g_strdup_printf("after `%s`", locator_name(locator, place))
                                   : g_strdup("at its start");
     Finding *finding = rule_report(context, place, "a %s in '%s' has no line, %s",
@@ -42,8 +42,9 @@ static void check_function(RuleContext *context, const Function *function) {
     for (guint i = 0; i < function->instructions->len; i++) {
         const Instruction *instruction = function_instruction(function, i);
         if (instruction_has_line(instruction)) {
-            last = instruction->frame;
-            gap_reported = false;
+            last = locator_user_frame(context->input->locator, instruction->frame);
+            // What a system header leaves out is not the user's to mend.
+            gap_reported = last != instruction->frame;
         } else if (!gap_reported && work_name(instruction->ops)) {
             report_gap(context, function, instruction, last);
             gap_reported = true;

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "compilers/spirv/job.h"
 #include "formats/spirv/assembler.h"
+#include "source/module_header.h"
 
 static void note_command(const SpirvJob *job, const char *text, const char *name) {
     const int minor = spirv_assembly_version(text);

@@ -2,16 +2,7 @@
 
 #include "base/text.h"
 #include "bridge/libspirv.h"
-
-int spirv_assembly_version(const char *text) {
-    g_autoptr(GRegex) regex =
-        g_regex_new("\\A(?:\\s*+;.*+)*?\\s*+;[ \\t]*version[ \\t]*:[ \\t]*1\\.(\\d{1,2})\\b",
-                    G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *minor =
-        g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-    return minor ? (int)g_ascii_strtoll(minor, NULL, 10) : -1;
-}
+#include "source/module_header.h"
 
 GBytes *spirv_assemble(const char *text, const char *environment, GError **error) {
     spv_target_env known = SPV_ENV_UNIVERSAL_1_6;

@@ -7,9 +7,6 @@
 
 #define SPIRV_ASSEMBLY_LINE "^[ \\t]*OpCapability[ \\t]"
 
-// The N of the comment "; Version: 1.N" that the disassembler puts first, or -1.
-int spirv_assembly_version(const char *text);
-
 // The module has the version that the text states, or else the latest of `environment`, which may
 // be NULL. A fault is ERROR_INPUT: "LINE:COLUMN: error: why".
 GBytes *spirv_assemble(const char *text, const char *environment, GError **error);
