@@ -25,7 +25,7 @@ const Compiler *compiler_builtin(const char *name) {
 }
 
 static bool takes_last_step(const Compiler *compiler, const Target *target) {
-    return target->last_step && !compiler->output->is_source &&
+    return target->last_step && !(compiler->output && compiler->output->is_source) &&
            compiler_reaches(compiler, target->last_step->from);
 }
 
@@ -33,7 +33,8 @@ bool compiler_reaches(const Compiler *compiler, const Target *target) {
     if (takes_last_step(compiler, target))
         return true;
     const Format *output = compiler->output;
-    return !output || output == target->format || output->needs_back_end || output->is_source;
+    return !output || output == target->format || output->stands_for == target->format ||
+           output->needs_back_end || output->is_source;
 }
 
 bool compiler_has_ir(const Compiler *compiler) {

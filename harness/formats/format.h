@@ -40,6 +40,7 @@ struct Format {
     // May be NULL.
     bool (*validate)(const Artifact *artifact, GError **error);
 
+    const Format *stands_for; // the format that it is a spelling of, or NULL
     bool reader_may_crash; // LLVM's readers of bitcode, objects and machine code do, on bad files
     bool needs_back_end;   // karat's own optimiser and back end take it on to any target
     bool is_source;        // it is source text, for any target

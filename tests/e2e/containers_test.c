@@ -130,3 +130,15 @@ TEST(assembly_that_cannot_be_assembled_is_refused_with_its_cause) {
     put("k.s", ".text\nk:\n    addi a0, a0, 1\n");
     assert_has(karat(2, "lines k.s"), "not for AMDGPU, x86-64 or AArch64");
 }
+
+TEST(a_suites_compiler_may_write_assembly) {
+    put("karat.yaml",
+        "compilers:\n  own:\n    output: asm\n    extensions: [c]\n    command: [" TOOL(
+            "clang") ", --target=amdgcn-amd-amdhsa, '-mcpu={arch}', -nogpulib, -O2, -g, -S, "
+                     "'{input}', -o, '{output}']\n");
+    put("k.c", "//@ targets: amdgpu:gfx90a\n//@ maps: \"x * x\" op fmul\nfloat k(float x) {\n    "
+               "return x * x;\n}\n");
+    karat(0, "update");
+    edit("k.c", "return x * x", "return -x * x");
+    assert_has(karat(1, "run"), "the code output differs");
+}

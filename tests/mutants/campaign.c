@@ -77,7 +77,7 @@ bool campaign_run(const Campaign *campaign, GString *report) {
     g_autoptr(GPtrArray) cases = load_cases(plan, fixtures);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (const MutantFormat *format = mutant_formats; format->name; format++)
-        if (!campaign->only || g_str_equal(campaign->only, format->name))
+        if (campaign->only ? g_str_equal(campaign->only, format->name) : !format->target)
             g_ptr_array_add(chosen, (MutantFormat *)format);
     g_autoptr(GString) table = g_string_new(
         "format   artifacts  mutants  refused  differed crashed  ignored  unexplained\n");

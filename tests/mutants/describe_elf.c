@@ -31,6 +31,8 @@ static char *place_of(const char *data, size_t offset) {
     for (size_t i = 0; i < header->e_shnum; i++) {
         const Elf64_Shdr section = section_at(data, i);
         const char *name = data + section_at(data, header->e_shstrndx).sh_offset + section.sh_name;
+        // A cubin keeps its sections' names apart from its symbols'.
+        name = g_str_equal(name, ".shstrtab") ? ".strtab" : name;
         const size_t inside = offset - section.sh_offset;
         if (offset - header->e_shoff - i * sizeof section < sizeof section)
             return g_strconcat("header of ", name, NULL);

@@ -23,7 +23,8 @@ const Ignored ignored[] = {
     {&elf_format, "File layout",
      .was = "^file header: (Magic|Start of program|Size of (this|program))"},
     {&elf_format, "File layout", .was = "^header of (|\\.(rela|debug_|strtab|symtab)[^:]*): "},
-    {&elf_format, "File layout", .was = "^\\.strtab: \\[ ?\\d+\\] \\.(rela|strtab|symtab)"},
+    {&elf_format, "File layout",
+     .was = "^\\.strtab: \\[ ?\\d+\\] \\.(rela|(sh)?strtab|symtab|nv_debug_)"},
     {&elf_format, "Local labels",
      .was = "^\\.s(tr|ym)tab: \\d+: \\w+ \\d+ (NOTYPE|SECTION|FILE) LOCAL"},
     {&elf_format, "Padding", .change = "^between functions"},
@@ -32,6 +33,8 @@ const Ignored ignored[] = {
     {&elf_format, "Unwind tables", .was = "^\\.strtab: \\[ ?\\d+\\] \\.(eh|debug)_frame "},
     {&elf_format, TOOL_VERSIONS, .was = "^(header of )?\\.comment:|: DW_AT_producer "},
     {&elf_format, PATHS, .change = "DW_AT_name \\(«\"fixtures/"},
+    {&elf_format, TOOL_VERSIONS, .change = "^(header of )?\\.note\\.nv\\.(tk|cu)info:"},
+    {&elf_format, "Other debug records", .change = "^(header of )?(\\.rela)?\\.nv_debug_\\w+:"},
     {&elf_format, LINKAGE, .was = ": DW_AT_linkage_name "},
 
     {&ptx_format, TOOL_VERSIONS, .change = "^module: \\.version «"},

@@ -22,6 +22,9 @@ typedef struct MutantFormat {
     Mutant (*mutate)(GBytes *original, GRand *random);
     // Says what changed without the help of karat's reader; see changes.h.
     void (*describe)(const Subject *subject, Mutant mutant, GPtrArray *changes);
+    // A target with a LastStep, to which the cases of the target before it are taken on; or NULL.
+    // It needs tools that may be missing, so it runs only when it is named.
+    const Target *target;
 } MutantFormat;
 
 // Up to one with no name.
@@ -30,7 +33,8 @@ extern const MutantFormat mutant_formats[];
 struct Subject {
     const MutantFormat *format;
     const Settings *settings;
-    Artifact artifact; // it owns the bytes
+    Settings retargeted; // what `settings` points to, for a format with a target
+    Artifact artifact;   // it owns the bytes
 };
 
 // subjects.c

@@ -8,13 +8,14 @@
 #define FLAGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 const MutantFormat mutant_formats[] = {
-    {"spirv", &spirv_format, NULL, mutate_word, describe_spirv},
-    {"elf", &elf_format, NULL, mutate_byte, describe_elf},
-    {"ptx", &ptx_format, NULL, mutate_token, describe_ptx},
+    {"spirv", &spirv_format, NULL, mutate_word, describe_spirv, NULL},
+    {"elf", &elf_format, NULL, mutate_byte, describe_elf, NULL},
+    {"ptx", &ptx_format, NULL, mutate_token, describe_ptx, NULL},
     {"llvm", &llvm_format, FLAGS("-S", "-emit-llvm", "-mllvm", "-amdgpu-internalize-symbols"),
-     mutate_token, describe_llvm},
-    {"text", &text_format, FLAGS("-E", "-cl-no-stdinc"), mutate_token, describe_generated},
-    {NULL, NULL, NULL, NULL, NULL},
+     mutate_token, describe_llvm, NULL},
+    {"text", &text_format, FLAGS("-E", "-cl-no-stdinc"), mutate_token, describe_generated, NULL},
+    {"sass", &elf_format, NULL, mutate_byte, describe_elf, &sass_target},
+    {0},
 };
 
 static GBytes *compile_with_clang(const Settings *settings, const char *const *flags) {
@@ -46,7 +47,11 @@ static void subject_free(void *data) {
 
 static Subject *subject_new(const MutantFormat *format, const Settings *settings) {
     Subject *subject = g_new(Subject, 1);
-    *subject = (Subject){format, settings, {.format = format->format}};
+    *subject = (Subject){format, settings, *settings, {.format = format->format}};
+    if (format->target) {
+        subject->retargeted.target = format->target;
+        settings = subject->settings = &subject->retargeted;
+    }
     if (format->clang_flags) {
         subject->artifact.bytes = compile_with_clang(settings, format->clang_flags);
         return subject;
@@ -62,6 +67,8 @@ static Subject *subject_new(const MutantFormat *format, const Settings *settings
 
 // clang's artifacts are all for one target, and its generated text always has lines.
 static bool suits(const MutantFormat *format, const Case *test) {
+    if (format->target)
+        return test->axes.target == format->target->last_step->from;
     return !format->clang_flags ||
            (g_str_has_prefix(test->key, "amdgpu") &&
             (!format->format->is_source || test->axes.debug == DEBUG_LINES));

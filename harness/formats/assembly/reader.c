@@ -113,4 +113,5 @@ const Format assembly_format = {
     .extension = "s",
     .telling_line = "^[ \\t]*\\.(amdgcn_target|text|globl|p2align|intel_syntax|att_syntax|arch)\\b",
     .read = assembly_read,
+    .stands_for = &elf_format,
 };
