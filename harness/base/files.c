@@ -35,6 +35,15 @@ char *file_read_text(const char *path, size_t limit, const char *what, GError **
     return text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
 }
 
+char *file_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return NULL;
+    return g_strdup_printf("%" G_GINT64_FORMAT " %zu %zu",
+                           status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000,
+                           (size_t)status.st_size, (size_t)status.st_ino);
+}
+
 bool file_write(const char *path, const void *data, size_t size, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
     FILE *file = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;

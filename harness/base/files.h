@@ -10,6 +10,10 @@ GBytes *file_read(const char *path, size_t limit, const char *what, GError **err
 // file_read, then text_decode.
 char *file_read_text(const char *path, size_t limit, const char *what, GError **error);
 
+// A text that changes when the file does, and starts with that time in microseconds. NULL if there
+// is no such file.
+char *file_stamp(const char *path);
+
 // Creates the parent folders and writes the file in place. Failures are ERROR_MACHINE.
 bool file_write(const char *path, const void *data, size_t size, GError **error);
 

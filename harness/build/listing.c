@@ -1,7 +1,7 @@
 #include "build/listing.h"
 
 #include "base/files.h"
-#include "base/json.h"
+#include "model/liveness.h"
 
 typedef struct Listing {
     Locator *locator;
@@ -62,22 +62,65 @@ static json_t *function_to_json(Listing *listing, const Function *function) {
     return json_pack("{so so}", "name", json_text(function->name), "rows", rows);
 }
 
-char *listing_new(const Program *program, Locator *locator, const char *root) {
-    g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
-    Listing listing = {locator, root, json_array(), json_array(), indices};
-    json_t *functions = json_array();
-    for (guint i = 0; i < program->functions->len; i++)
-        json_array_append_new(functions, function_to_json(&listing, program->functions->pdata[i]));
-    // A finding can stand in a file that has declarations and no instruction.
-    for (guint i = 0; i < program->declarations->len; i++) {
-        const ProgramFile *file = g_array_index(program->declarations, Declaration, i).file;
-        const Place place = locator_place(locator, file, 0);
-        if (place.source && path_under(place.path, root))
-            file_index(&listing, file, place);
+static json_t *stretches_to_json(Listing *listing, const GArray *stretches) {
+    json_t *array = json_array();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < stretches->len; i++) {
+        const Stretch *stretch = &g_array_index(stretches, Stretch, i);
+        if (!stretch->frame)
+            continue;
+        g_autofree char *how = live_range_text(stretch->range);
+        if (g_hash_table_add(seen, g_strdup_printf("%p %u %s", (const void *)stretch->frame->file,
+                                                   stretch->frame->line, how)))
+            json_array_append_new(
+                array, json_pack("[Io]", frame_index(listing, stretch->frame), json_text(how)));
     }
+    return array;
+}
+
+static json_t *variables_to_json(Listing *listing, const Program *program) {
+    json_t *array = json_array();
+    g_autoptr(Liveness) liveness = program->variables->len > 0 ? liveness_new(program) : NULL;
+    for (guint i = 0; i < program->variables->len; i++) {
+        const Variable *variable = program->variables->pdata[i];
+        g_autoptr(GArray) stretches = liveness_stretches(liveness, variable);
+        g_autofree char *type = type_text(variable->type);
+        if (stretches->len > 0)
+            json_array_append_new(array,
+                                  json_pack("[ooo]", json_text(variable->name), json_text(type),
+                                            stretches_to_json(listing, stretches)));
+    }
+    return array;
+}
+
+static void add_program(Listing *listing, const Program *program, json_t *object) {
+    json_object_set_new(object, "description", json_text(program->description));
+    for (guint i = 0; i < program->functions->len; i++)
+        json_array_append_new(json_object_get(object, "functions"),
+                              function_to_json(listing, program->functions->pdata[i]));
+    json_object_set_new(object, "variables", variables_to_json(listing, program));
+}
+
+static void add_source(Listing *listing, const char *path) {
+    const Source *source = path ? locator_open(listing->locator, path) : NULL;
+    if (source)
+        file_index(listing, NULL, (Place){.source = source, .path = source_path(source)});
+}
+
+char *listing_new(const ListingInput *input) {
+    g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
+    Listing listing = {input->locator, input->root, json_array(), json_array(), indices};
     g_autoptr(json_t) object =
-        json_pack("{so so so so}", "description", json_text(program->description), "files",
-                  listing.files, "frames", listing.frames, "functions", functions);
+        json_pack("{so so s[]}", "files", listing.files, "frames", listing.frames, "functions");
+    add_source(&listing, input->fixture);
+    if (input->program)
+        add_program(&listing, input->program, object);
+    // A finding can stand in a file that has no instruction. Those of goldens are relative.
+    for (guint i = 0; input->findings && i < input->findings->len; i++) {
+        const Finding *finding = input->findings->pdata[i];
+        if (finding->line > 0 && finding->file && g_path_is_absolute(finding->file))
+            add_source(&listing, finding->file);
+    }
     GString *text = g_string_new(NULL);
     json_append(text, object, JSON_COMPACT);
     return g_string_free(text, FALSE);

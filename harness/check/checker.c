@@ -133,8 +133,9 @@ CaseResult *checker_check(Checker *checker, const Case *test, Build **built) {
         result->kernels = interface_json(build->interface);
     }
     result->pass_times = json_incref(build->pass_times);
-    if (options->listing && build->program)
-        result->listing = listing_new(build->program, build->locator, root);
+    if (options->listing)
+        result->listing = listing_new(&(ListingInput){build->program, build->locator, root,
+                                                      build_path(build), build->findings});
     if (test->axes.debug == DEBUG_NONE)
         remember(checker, build);
     return result;

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/pick.h"
+#include "golden/digest.h"
 #include "golden/toolchain.h"
 
 static bool is_earlier_report(const char *path) {
@@ -51,7 +52,8 @@ static const char *what_is_there(const Config *config, const char *flag, const c
         config_compiler_for(config, path, language_of(config->languages, path)))
         return "the name of a fixture";
     if (is_inside(path, config->golden) &&
-        (word_index(extension, output_names) >= 0 || g_str_equal(path_name(path), TOOLCHAIN_NAME)))
+        (word_index(extension, output_names) >= 0 || g_str_equal(extension, DIGEST_KIND) ||
+         g_str_equal(path_name(path), TOOLCHAIN_NAME)))
         return "the name of a golden";
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || is_earlier_report(path))

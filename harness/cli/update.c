@@ -81,11 +81,12 @@ static bool is_all_accepted(const RunResult *run, bool old_format) {
 bool update_finish(const RunOptions *options, Acceptor *acceptor, const RunResult *run, bool whole,
                    GError **error) {
     const bool old_format = toolchain_has_old_format(acceptor->config);
+    const bool written = accept_digests(acceptor, error);
     const bool is_due = (whole && is_all_accepted(run, old_format)) ||
                         (!run->golden_toolchain && acceptor->changes->len > 0);
     g_autofree char *record =
         is_due ? toolchain_record(run->toolchain, run->golden_toolchain, old_format) : NULL;
-    const bool recorded = !record || accept_toolchain(acceptor, record, error);
+    const bool recorded = written && (!record || accept_toolchain(acceptor, record, error));
     update_print_changes(options, acceptor);
     return recorded;
 }

@@ -20,7 +20,8 @@ Acceptor *acceptor_new(const Config *config, bool dry_run, GError **error) {
     }
     g_autofree char *here = g_get_current_dir();
     Acceptor *acceptor = g_new(Acceptor, 1);
-    *acceptor = (Acceptor){config, store, strings_new(), path_relative(config->golden, here)};
+    *acceptor = (Acceptor){config, store, strings_new(), path_relative(config->golden, here),
+                           digest_edits_new()};
     return acceptor;
 }
 
@@ -28,6 +29,7 @@ void acceptor_free(Acceptor *acceptor) {
     g_clear_pointer(&acceptor->store, golden_store_free);
     g_ptr_array_unref(acceptor->changes);
     g_free(acceptor->prefix);
+    digest_edits_free(acceptor->digests);
     g_free(acceptor);
 }
 
@@ -63,9 +65,12 @@ static void settle(CaseResult *result, const char *path) {
     g_clear_pointer(&result->accept, g_free);
 }
 
-bool accept_difference(Acceptor *acceptor, CaseResult *result, Difference *difference,
-                       GError **error) {
-    if (!change(acceptor, difference->path, difference->actual, error))
+static bool accept_difference(Acceptor *acceptor, CaseResult *result, Difference *difference,
+                              GError **error) {
+    g_autofree char *path = g_canonicalize_filename(difference->path, acceptor->config->root);
+    if (g_str_equal(difference->kind, DIGEST_KIND))
+        digest_edits_add(acceptor->digests, path, difference);
+    else if (!change(acceptor, path, difference->actual, error))
         return false;
     settle(result, difference->path);
     g_ptr_array_remove(result->differences, difference);
@@ -73,7 +78,7 @@ bool accept_difference(Acceptor *acceptor, CaseResult *result, Difference *diffe
 }
 
 bool accept_case(Acceptor *acceptor, CaseResult *result, GError **error) {
-    if (findings_find(result->findings, CHECK_STALE_GOLDEN)) {
+    if (findings_find(result->findings, CHECK_STALE_GOLDEN) && result->differences->len == 0) {
         if (!change(acceptor, result->id, NULL, error))
             return false;
         settle(result, result->id);
@@ -82,6 +87,16 @@ bool accept_case(Acceptor *acceptor, CaseResult *result, GError **error) {
         Difference *difference = result->differences->pdata[i];
         if (!case_result_expects(result, difference) &&
             !accept_difference(acceptor, result, difference, error))
+            return false;
+    }
+    return true;
+}
+
+bool accept_digests(Acceptor *acceptor, GError **error) {
+    g_autoptr(GPtrArray) paths = digest_edits_paths(acceptor->digests);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *text = digest_edits_text(acceptor->digests, paths->pdata[i]);
+        if (!change(acceptor, paths->pdata[i], text, error))
             return false;
     }
     return true;

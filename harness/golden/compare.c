@@ -2,6 +2,7 @@
 
 #include "base/diff.h"
 #include "base/files.h"
+#include "golden/digest_compare.h"
 #include "golden/golden.h"
 #include "golden/lines_text.h"
 #include "golden/old_format.h"
@@ -68,10 +69,14 @@ void case_compare_goldens(const Case *test, Build *build, CaseResult *result) {
                            ? !findings_fail(build->findings)
                            : build->program && !build->program->invalid;
     const uint32_t kinds = sound ? build->settings.goldens : 0;
+    result->compared = sound;
+    if (kinds && build->settings.digest) {
+        digest_compare(test, build, result);
+        return;
+    }
     for (OutputKind kind = 0; kind < OUTPUT_TOTAL; kind++)
         if (kinds & output_bit(kind))
             compare(test, build, result, kind);
-    result->compared = sound;
     if (result->differences->len > 0 && toolchain_has_old_format(test->fixture->config))
         old_format_judge(test, build, result);
 }

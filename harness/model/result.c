@@ -12,6 +12,7 @@ static void difference_free(void *data) {
     g_free(difference->path);
     g_free(difference->diff);
     g_free(difference->actual);
+    g_free(difference->kinds);
     g_free(difference);
 }
 
@@ -99,6 +100,8 @@ json_t *differences_to_json(const GPtrArray *differences, bool with_actual) {
         set_exact(object, "path", difference->path);
         set_exact(object, "diff", difference->diff);
         json_object_set_new(object, "only_findings", json_boolean(difference->only_findings));
+        if (difference->kinds)
+            set_exact(object, "kinds", difference->kinds);
         if (difference->only_format)
             json_object_set_new(object, "only_format", json_true());
         if (with_actual)
@@ -145,6 +148,7 @@ static bool differences_from_json(CaseResult *result, const json_t *array) {
         Difference *difference = differences_add(result->differences, kind, path);
         difference->diff = get_exact(object, "diff");
         difference->actual = get_exact(object, "actual");
+        difference->kinds = get_exact(object, "kinds");
         difference->only_findings = json_is_true(json_object_get(object, "only_findings"));
         difference->only_format = json_is_true(json_object_get(object, "only_format"));
     }

@@ -24,6 +24,7 @@ typedef struct Difference {
     char *path;
     char *diff;         // diff_unified from the golden to the output; NULL if the golden is missing
     char *actual;       // the output; not in stored results, and NULL once it is written somewhere
+    char *kinds;        // in a digest's line, those whose hashes differ: "code,lines"; else NULL
     bool only_findings; // in a `lines` golden, only the warnings at its end differ
     bool only_format;   // the goldens are of an earlier format, and have the same instructions
 } Difference;

@@ -2,16 +2,36 @@
 
 #include <math.h>
 
+#include "model/kernel.h"
+
 enum { WORST_CASES = 5 };
 
 const char *const change_names[] = {"code", "other outputs", "only lines", "only findings", NULL};
 
-static Change difference_change(const Difference *difference) {
-    if (!difference->diff)
+static bool is_coverage(const char *figure) {
+    return figure && g_str_has_suffix(figure, "_coverage");
+}
+
+bool figure_is_worse(const char *figure, long long before, long long after) {
+    return is_coverage(figure) ? after < before : after > before;
+}
+
+static bool only_coverage_moved(const CaseResult *result) {
+    for (size_t i = 0; i < json_array_size(result->moved); i++)
+        if (!is_coverage(json_text_at(json_array_get(result->moved, i), "figure")))
+            return false;
+    return json_array_size(result->moved) > 0;
+}
+
+static Change difference_change(const CaseResult *result, const Difference *difference) {
+    if (!difference->diff || difference->only_format || !result->key)
         return CHANGE_NONE;
-    if (g_str_equal(difference->kind, "code") || g_str_equal(difference->kind, "interface"))
+    const char *kinds = difference->kinds ? difference->kinds : difference->kind;
+    if (strstr(kinds, "code"))
         return CHANGE_CODE;
-    if (!g_str_equal(difference->kind, "lines"))
+    if (g_str_equal(kinds, "interface") || g_str_equal(kinds, "lines,interface"))
+        return only_coverage_moved(result) ? CHANGE_LINES : CHANGE_CODE;
+    if (!g_str_equal(kinds, "lines"))
         return CHANGE_OTHER;
     return difference->only_findings ? CHANGE_FINDINGS : CHANGE_LINES;
 }
@@ -19,13 +39,15 @@ static Change difference_change(const Difference *difference) {
 Change case_change(const CaseResult *result) {
     Change change = CHANGE_NONE;
     for (guint i = 0; result->status == STATUS_FAIL && i < result->differences->len; i++)
-        change = MIN(change, difference_change(result->differences->pdata[i]));
+        change = MIN(change, difference_change(result, result->differences->pdata[i]));
     return change;
 }
 
 static void append_value(GString *out, const json_t *value) {
     if (json_is_string(value))
         g_string_append(out, json_string_value(value));
+    else if (json_integer_value(value) == UNLIMITED)
+        g_string_append(out, "unbounded");
     else if (json_is_number(value))
         json_append(out, value, 0);
     else
@@ -100,13 +122,16 @@ static bool read_move(const CaseResult *result, size_t index, Move *move) {
            move->before >= 0 && move->after >= 0;
 }
 
-// By growth in proportion. Growth from 0, such as a first spill, is the worst.
+// In proportion. Growth from 0, such as a first spill, is the worst, and so is a coverage of 0.
+static double harm(const Move *move) {
+    const double larger = (double)MAX(move->before, move->after);
+    const double smaller = (double)MIN(move->before, move->after);
+    return smaller > 0 ? larger / smaller : INFINITY;
+}
+
 static int worst_first(const void *left, const void *right) {
     const Move *moves[] = {left, right};
-    double growth[2];
-    for (size_t i = 0; i < 2; i++)
-        growth[i] =
-            moves[i]->before > 0 ? (double)moves[i]->after / (double)moves[i]->before : INFINITY;
+    const double growth[] = {harm(left), harm(right)};
     if (growth[0] != growth[1])
         return growth[0] > growth[1] ? -1 : 1;
     return (moves[0]->after < moves[1]->after) - (moves[0]->after > moves[1]->after);
@@ -121,8 +146,8 @@ static json_t *figure_entry(json_t *figures, const char *figure) {
     for (size_t i = 0; i < json_array_size(figures); i++)
         if (g_str_equal(json_text_at(json_array_get(figures, i), "figure"), figure))
             return json_array_get(figures, i);
-    json_t *entry = json_pack("{ss si si si si}", "figure", figure, "before", 0, "after", 0,
-                              "helped", 0, "hurt", 0);
+    json_t *entry = json_pack("{ss si si si si si}", "figure", figure, "before", 0, "after", 0,
+                              "kernels", 0, "helped", 0, "hurt", 0);
     json_array_append_new(figures, entry);
     return entry;
 }
@@ -130,28 +155,43 @@ static json_t *figure_entry(json_t *figures, const char *figure) {
 // Adds one case to the totals, and its worst move, if it has one, to `worst`.
 static void total_case(const CaseResult *result, json_t *upgrade, GArray *worst) {
     json_t *figures = json_object_get(upgrade, "figures");
-    g_autoptr(json_t) rose = json_object(); // figure -> in how many kernels
+    g_autoptr(json_t) worsened = json_object(); // figure -> in how many kernels
     Move own_worst = {0};
     for (size_t i = 0; i < json_array_size(result->moved); i++) {
         Move move;
         if (!read_move(result, i, &move))
             continue;
         json_t *entry = figure_entry(figures, move.figure);
-        add_to(entry, "before", move.before);
-        add_to(entry, "after", move.after);
-        add_to(rose, move.figure, move.after > move.before);
-        if (move.after > move.before && (!own_worst.id || worst_first(&move, &own_worst) < 0))
+        const bool worse = figure_is_worse(move.figure, move.before, move.after);
+        if (move.before != UNLIMITED && move.after != UNLIMITED) {
+            add_to(entry, "before", move.before);
+            add_to(entry, "after", move.after);
+            add_to(entry, "kernels", 1);
+        }
+        add_to(worsened, move.figure, worse);
+        if (worse && (!own_worst.id || worst_first(&move, &own_worst) < 0))
             own_worst = move;
     }
     const char *figure;
     json_t *kernels;
-    json_object_foreach (rose, figure, kernels) {
+    json_object_foreach (worsened, figure, kernels) {
         add_to(figure_entry(figures, figure), json_integer_value(kernels) ? "hurt" : "helped", 1);
     }
-    if (json_object_size(rose) > 0)
+    if (json_object_size(worsened) > 0)
         add_to(upgrade, own_worst.id ? "hurt" : "helped", 1);
     if (own_worst.id)
         g_array_append_val(worst, own_worst);
+}
+
+// A sum of percentages means nothing.
+static void average_coverage(const json_t *figures) {
+    for (size_t i = 0; i < json_array_size(figures); i++) {
+        const json_t *entry = json_array_get(figures, i);
+        const json_int_t kernels = MAX(json_integer_value(json_object_get(entry, "kernels")), 1);
+        json_t *sides[] = {json_object_get(entry, "before"), json_object_get(entry, "after")};
+        for (size_t j = 0; is_coverage(json_text_at(entry, "figure")) && j < 2; j++)
+            json_integer_set(sides[j], json_integer_value(sides[j]) / kernels);
+    }
 }
 
 json_t *run_upgrade(const RunResult *run) {
@@ -165,6 +205,7 @@ json_t *run_upgrade(const RunResult *run) {
     for (guint i = 0; i < run->cases->len; i++)
         if (case_change(run->cases->pdata[i]) != CHANGE_NONE)
             total_case(run->cases->pdata[i], upgrade, worst);
+    average_coverage(json_object_get(upgrade, "figures"));
     g_array_sort(worst, worst_first);
     for (guint i = 0; i < MIN(worst->len, WORST_CASES); i++) {
         const Move *move = &g_array_index(worst, Move, i);

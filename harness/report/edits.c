@@ -98,16 +98,20 @@ static void shaped_line_clear(void *line) {
     g_ptr_array_unref(((ShapedLine *)line)->names);
 }
 
-// A line that only uses the result of a new or a lost instruction is no change of its own.
+// A line that only uses the result of a new or a lost instruction is no change of its own. Nor is
+// one with other hardware registers, since any such instruction changes how those are given out.
 static void explain_users(const GArray *lines) {
     g_autoptr(GHashTable) results = g_hash_table_new(g_str_hash, g_str_equal);
+    bool any_unmatched = false;
     for (guint i = 0; i < lines->len; i++) {
         const ShapedLine *line = &g_array_index(lines, ShapedLine, i);
+        any_unmatched |= line->shape->added != line->shape->removed;
         if (line->shape->added != line->shape->removed && line->names->len > 0)
             g_hash_table_add(results, line->names->pdata[0]);
     }
     for (guint i = 0; i < lines->len; i++) {
         const ShapedLine *line = &g_array_index(lines, ShapedLine, i);
+        line->shape->explained |= any_unmatched && line->names->len == 0;
         for (guint j = 0; j < line->names->len; j++)
             line->shape->explained |= g_hash_table_contains(results, line->names->pdata[j]);
     }
@@ -151,6 +155,7 @@ static void find_in_figures(Finder *finder, const json_t *moved) {
 }
 
 static const char mnemonic_indent[] = "      ";
+static const char caller_mark[] = "  < ";
 static const char no_line[] = "  (no line)";
 
 static void count_mnemonics(Tallies *pairs, const DiffLine *line, const char *heading, bool added) {
@@ -162,25 +167,76 @@ static void count_mnemonics(Tallies *pairs, const DiffLine *line, const char *he
     }
 }
 
+// The source line, with its callers, that each side of a `lines` diff has come to.
+typedef struct Headings {
+    GString *before;
+    GString *after;
+    char *removed; // the last line that went, until one comes in its place
+} Headings;
+
+// Whether two lines have most of their text in common, at their start and their end.
+static bool is_edited(const char *before, const char *after) {
+    const size_t lengths[] = {strlen(before), strlen(after)};
+    const size_t shorter = MIN(lengths[0], lengths[1]);
+    size_t start = 0;
+    size_t end = 0;
+    while (start < shorter && before[start] == after[start])
+        start++;
+    while (start + end < shorter && before[lengths[0] - 1 - end] == after[lengths[1] - 1 - end])
+        end++;
+    return 2 * (start + end) > MAX(lengths[0], lengths[1]);
+}
+
+static void add_to_heading(GString *heading, const char *text) {
+    if (!g_str_has_prefix(text, caller_mark))
+        g_string_truncate(heading, 0);
+    g_string_append(heading, text);
+}
+
+// Without the function's name, whose padding depends on the other lines.
+static char *source_text_of(const char *line) {
+    const char *name = g_strrstr(line, "  ");
+    const bool has_name = name && name > line && name[2] != '#';
+    return g_strchomp(g_strndup(line, has_name ? (size_t)(name - line) : strlen(line)));
+}
+
+// What stands under a line that the user edited has not moved.
+static void follow_heading(Finder *finder, Headings *headings, const DiffLine *line) {
+    g_autofree char *text = source_text_of(line->text);
+    g_autofree char *removed = g_steal_pointer(&headings->removed);
+    const bool edited =
+        line->marker == '+' && removed && !g_str_equal(removed, text) && is_edited(removed, text);
+    if (line->marker != '+')
+        add_to_heading(headings->before, text);
+    if (line->marker != '-')
+        add_to_heading(headings->after, edited ? removed : text);
+    if (edited)
+        add_edit(finder, line->hunk, "a line now reads ", text + strspn(text, " <"));
+    if (line->marker == '-')
+        headings->removed = g_str_has_prefix(text, caller_mark) && removed
+                                ? g_steal_pointer(&removed)
+                                : g_steal_pointer(&text);
+}
+
 // Each key is a mnemonic, a space and the source line that it stands under.
 static void count_pairs(Finder *finder, Tallies *pairs) {
-    g_autoptr(GString) old_heading = g_string_new(NULL);
-    g_autoptr(GString) new_heading = g_string_new(NULL);
+    g_autoptr(GString) before = g_string_new(NULL);
+    g_autoptr(GString) after = g_string_new(NULL);
+    Headings headings = {.before = before, .after = after};
     for (DiffLine line = {.rest = finder->difference->diff}; next_line(&line);) {
         const bool has_mnemonics = g_str_has_prefix(line.text, mnemonic_indent);
+        if (!has_mnemonics)
+            follow_heading(finder, &headings, &line);
         if (line.marker != '+' && has_mnemonics)
-            count_mnemonics(pairs, &line, old_heading->str, false);
+            count_mnemonics(pairs, &line, before->str, false);
         if (line.marker != '-' && has_mnemonics)
-            count_mnemonics(pairs, &line, new_heading->str, true);
-        if (line.marker != '+' && !has_mnemonics)
-            g_string_assign(old_heading, line.text);
-        if (line.marker != '-' && !has_mnemonics)
-            g_string_assign(new_heading, line.text);
+            count_mnemonics(pairs, &line, after->str, true);
         if (strchr("+-", line.marker) && *line.text && *line.text != ' ') {
             g_autofree char *shape = line_shape(line.text, false, NULL);
             add_edit(finder, line.hunk, line.marker == '+' ? "+ " : "- ", shape);
         }
     }
+    g_free(headings.removed);
 }
 
 static void find_in_lines(Finder *finder) {
@@ -212,11 +268,17 @@ static void find_in_difference(Finder *finder, const CaseResult *result) {
     const guint before = finder->edits->len;
     if (!difference->diff)
         add_edit(finder, NULL, "no golden", NULL);
+    else if (difference->kinds)
+        add_edit(finder, difference->diff, "another ",
+                 *difference->kinds ? difference->kinds : "figure");
+    else if (!result->key)
+        add_edit(finder, difference->diff, "lines for cases that are gone", NULL);
     else if (g_str_equal(difference->kind, "lines") && !difference->only_findings)
         find_in_lines(finder);
     else
         find_in_text(finder, is_interface);
-    if (is_interface && difference->diff)
+    finder->code_changed |= difference->kinds && g_str_has_prefix(difference->kinds, "code");
+    if ((is_interface || difference->kinds) && difference->diff)
         find_in_figures(finder, result->moved);
     if (finder->edits->len == before &&
         (!finder->code_changed || g_str_equal(difference->kind, "code")))

@@ -12,8 +12,9 @@
 EMBED(page_head, PAGE_FILE("head.html"));
 EMBED(page_body, PAGE_FILE("body.html"));
 EMBED(page_style, PAGE_FILE("page.css") PAGE_FILE("grid.css") PAGE_FILE("case.css"));
-EMBED(page_script, PAGE_FILE("dom.js") PAGE_FILE("diff.js") PAGE_FILE("listing.js")
-                       PAGE_FILE("case.js") PAGE_FILE("grid.js") PAGE_FILE("main.js"));
+EMBED(page_script,
+      PAGE_FILE("dom.js") PAGE_FILE("address.js") PAGE_FILE("diff.js") PAGE_FILE("listing.js")
+          PAGE_FILE("case.js") PAGE_FILE("overview.js") PAGE_FILE("grid.js") PAGE_FILE("main.js"));
 
 // Each piece is an element of its own, so that the page parses a listing only to show it.
 static void write_data(FILE *out, const char *kind, size_t index, const json_t *value) {
@@ -54,15 +55,24 @@ static void write_case(FILE *out, const CaseResult *result, size_t index, json_t
     g_autoptr(json_t) object = case_result_to_json(&shown, false);
     if (case_change(result) != CHANGE_NONE)
         json_object_set_new(object, "change", json_string(change_names[case_change(result)]));
-    write_data(out, "case", index, object);
-
     g_autoptr(json_t) listing = result->listing ? json_loads(result->listing, 0, NULL) : NULL;
-    if (!listing)
-        return;
     const json_t *files = json_object_get(listing, "files");
-    for (size_t i = 0; i < json_array_size(files); i++)
+    json_t *paths = json_array(); // for the search, which reads no listing
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        json_array_append(paths, json_object_get(json_array_get(files, i), "path"));
         share_source(out, json_array_get(files, i), sources);
-    write_data(out, "listing", index, listing);
+    }
+    json_object_set_new(object, "sources", paths);
+    write_data(out, "case", index, object);
+    if (listing)
+        write_data(out, "listing", index, listing);
+}
+
+static bool has_listings(const RunResult *run) {
+    for (guint i = 0; i < run->cases->len; i++)
+        if (((const CaseResult *)run->cases->pdata[i])->listing)
+            return true;
+    return false;
 }
 
 static void write_page(const Report *report, const char *view) {
@@ -71,6 +81,7 @@ static void write_page(const Report *report, const char *view) {
     g_autoptr(json_t) head = report_json_head(run, true);
     json_object_set_new(head, "view", json_string(view));
     json_object_set_new(head, "cases", json_integer(run->cases->len));
+    json_object_set_new(head, "has_listings", json_boolean(has_listings(run)));
     write_data(report->out, "run", 0, head);
     g_autoptr(json_t) sources = json_object();
     for (guint i = 0; i < run->cases->len; i++)
@@ -91,7 +102,7 @@ bool html_write_program(const char *path, const char *title, const Program *prog
     g_autoptr(RunResult) run = run_result_new();
     g_autofree char *root = g_get_current_dir();
     CaseResult *result = case_result_new(title, title);
-    result->listing = listing_new(program, locator, root);
+    result->listing = listing_new(&(ListingInput){program, locator, root, .findings = findings});
     g_autoptr(json_t) copies = findings ? findings_to_json(findings) : json_array();
     findings_from_json(result->findings, copies);
     run_result_add(run, result);

@@ -25,13 +25,25 @@ static void print_excerpts(const Terminal *terminal, const Cause *cause, size_t 
         terminal_excerpt(terminal, excerpts->pdata[i], each);
 }
 
+// Hashes show nothing, and the finding says how to see the text.
+static const Finding *digest_finding(const Cause *cause) {
+    const GPtrArray *differences = cause->example->differences;
+    return cause->edits->len > 0 && ((const Difference *)differences->pdata[0])->kinds
+               ? findings_find(cause->example->findings, CHECK_GOLDEN)
+               : NULL;
+}
+
 static void print_example(const Terminal *terminal, const RunResult *run, const Cause *cause,
                           size_t lines) {
     terminal_print(terminal, STYLE_FAILURE, "FAIL");
     terminal_print(terminal, STYLE_PLAIN, " %s\n", cause->example->id);
+    const Finding *digest = digest_finding(cause);
+    if (digest)
+        terminal_finding_start(terminal, digest, run->suite_prefix, lines);
     if (cause->finding)
         terminal_finding_start(terminal, cause->finding, run->suite_prefix, lines);
-    print_excerpts(terminal, cause, lines);
+    if (!digest)
+        print_excerpts(terminal, cause, lines);
     fputc('\n', terminal->stream);
 }
 

@@ -1,4 +1,6 @@
 // The tables that sum a run up: a toolchain upgrade, and pass times.
+#include "model/kernel.h"
+#include "report/changes.h"
 #include "report/terminal.h"
 
 enum { CASES_NAMED = 3, PASSES_SHOWN = 30 };
@@ -31,14 +33,16 @@ static void print_figures(const Terminal *terminal, const json_t *upgrade) {
     }
     terminal_print(terminal, STYLE_BOLD, "\nResource figures: %lld helped, %lld hurt\n",
                    number_at(upgrade, "helped"), number_at(upgrade, "hurt"));
-    terminal_print(terminal, STYLE_DIM, "  %-16s %10s %10s %8s %8s\n", "where it moved", "before",
+    terminal_print(terminal, STYLE_DIM, "  %-20s %10s %10s %8s %8s\n", "where it moved", "before",
                    "after", "helped", "hurt");
     for (size_t i = 0; i < json_array_size(figures); i++) {
         const json_t *figure = json_array_get(figures, i);
         const long long before = number_at(figure, "before");
         const long long after = number_at(figure, "after");
-        terminal_print(terminal, after > before ? STYLE_RED : STYLE_GREEN,
-                       "  %-16s %10lld %10lld %8lld %8lld\n", json_text_at(figure, "figure"),
+        terminal_print(terminal,
+                       figure_is_worse(json_text_at(figure, "figure"), before, after) ? STYLE_RED
+                                                                                      : STYLE_GREEN,
+                       "  %-20s %10lld %10lld %8lld %8lld\n", json_text_at(figure, "figure"),
                        before, after, number_at(figure, "helped"), number_at(figure, "hurt"));
     }
     const json_t *worst = json_object_get(upgrade, "worst");
@@ -46,10 +50,12 @@ static void print_figures(const Terminal *terminal, const json_t *upgrade) {
         terminal_print(terminal, STYLE_BOLD, "The worst:\n");
     for (size_t i = 0; i < json_array_size(worst); i++) {
         const json_t *move = json_array_get(worst, i);
-        terminal_print(terminal, STYLE_PLAIN, "  %s  %s: %s %lld -> %lld\n",
-                       json_text_at(move, "id"), json_text_at(move, "kernel"),
-                       json_text_at(move, "figure"), number_at(move, "before"),
-                       number_at(move, "after"));
+        g_autofree char *after = number_at(move, "after") == UNLIMITED
+                                     ? g_strdup("unbounded")
+                                     : g_strdup_printf("%lld", number_at(move, "after"));
+        terminal_print(terminal, STYLE_PLAIN, "  %s  %s: %s %lld -> %s\n", json_text_at(move, "id"),
+                       json_text_at(move, "kernel"), json_text_at(move, "figure"),
+                       number_at(move, "before"), after);
     }
 }
 

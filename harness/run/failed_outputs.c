@@ -12,7 +12,7 @@
 enum { CONTEXT_LINES = 3 };
 
 void failed_outputs_start(FailedOutputs *outputs, const Config *config, char *folder) {
-    *outputs = (FailedOutputs){.config = config, .folder = folder};
+    *outputs = (FailedOutputs){.config = config, .folder = folder, .digests = digest_edits_new()};
     g_autofree char *patch = g_build_filename(folder, "accept.patch", NULL);
     g_autofree char *actual = g_build_filename(folder, "actual", NULL);
     // Without the patch, an `actual` there is somebody else's.
@@ -22,6 +22,7 @@ void failed_outputs_start(FailedOutputs *outputs, const Config *config, char *fo
 
 void failed_outputs_clear(FailedOutputs *outputs) {
     g_clear_pointer(&outputs->folder, g_free);
+    g_clear_pointer(&outputs->digests, digest_edits_free);
     g_clear_error(&outputs->error);
 }
 
@@ -44,10 +45,14 @@ static char *actual_path(const FailedOutputs *outputs, const char *golden) {
 void failed_outputs_add(FailedOutputs *outputs, CaseResult *result) {
     for (guint i = 0; i < result->differences->len; i++) {
         Difference *difference = result->differences->pdata[i];
-        g_autofree char *path = actual_path(outputs, difference->path);
-        g_autofree char *text = g_steal_pointer(&difference->actual);
-        if (result->status == STATUS_FAIL)
-            write_file(outputs, path, text);
+        g_autofree char *golden = g_canonicalize_filename(difference->path, outputs->config->root);
+        g_autofree char *path = actual_path(outputs, golden);
+        const bool is_digest = g_str_equal(difference->kind, DIGEST_KIND);
+        if (is_digest && result->accept && !case_result_expects(result, difference))
+            digest_edits_add(outputs->digests, golden, difference);
+        if (!is_digest && result->status == STATUS_FAIL)
+            write_file(outputs, path, difference->actual);
+        g_clear_pointer(&difference->actual, g_free);
     }
 }
 
@@ -86,7 +91,7 @@ static void append_file(GString *patch, const char *top, const char *path, const
 static void append_case(const FailedOutputs *outputs, GString *patch, const char *top,
                         const CaseResult *result) {
     const char *root = outputs->config->root;
-    if (findings_find(result->findings, CHECK_STALE_GOLDEN)) {
+    if (findings_find(result->findings, CHECK_STALE_GOLDEN) && result->differences->len == 0) {
         g_autofree char *path = g_canonicalize_filename(result->id, root);
         append_file(patch, top, path, NULL);
     }
@@ -96,8 +101,20 @@ static void append_case(const FailedOutputs *outputs, GString *patch, const char
         g_autofree char *actual = actual_path(outputs, difference->path);
         g_autofree char *text = NULL;
         if (!case_result_expects(result, difference) &&
+            !g_str_equal(difference->kind, DIGEST_KIND) &&
             g_file_get_contents(actual, &text, NULL, NULL))
             append_file(patch, top, path, text);
+    }
+}
+
+static void append_digests(FailedOutputs *outputs, GString *patch, const char *top) {
+    g_autoptr(GPtrArray) paths = digest_edits_paths(outputs->digests);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *text = digest_edits_text(outputs->digests, paths->pdata[i]);
+        g_autofree char *actual = actual_path(outputs, paths->pdata[i]);
+        append_file(patch, top, paths->pdata[i], text);
+        if (text)
+            write_file(outputs, actual, text);
     }
 }
 
@@ -111,6 +128,7 @@ bool failed_outputs_finish(FailedOutputs *outputs, RunResult *run, const char *t
     for (guint i = 0; i < run->cases->len; i++)
         if (((const CaseResult *)run->cases->pdata[i])->accept)
             append_case(outputs, patch, top, run->cases->pdata[i]);
+    append_digests(outputs, patch, top);
     g_autofree char *record = g_build_filename(config->golden, TOOLCHAIN_NAME, NULL);
     if (toolchain && patch->len > 0)
         append_file(patch, top, record, toolchain);

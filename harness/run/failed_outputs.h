@@ -2,12 +2,14 @@
 // and `accept.patch`, which `git apply` takes.
 #pragma once
 
+#include "golden/digest.h"
 #include "model/result.h"
 #include "suite/config.h"
 
 typedef struct FailedOutputs {
     const Config *config;
     char *folder; // absolute
+    DigestEdits *digests;
     bool used;
     GError *error; // the first
 } FailedOutputs;

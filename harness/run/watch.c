@@ -1,10 +1,10 @@
 #include "run/watch.h"
 
 #include <poll.h>
-#include <sys/stat.h>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "golden/digest.h"
 #include "golden/stale.h"
 #include "pool/pool.h"
 #include "run/session.h"
@@ -24,13 +24,9 @@ static GHashTable *table_new(void) {
 }
 
 static void stamp(GHashTable *stamps, const char *path) {
-    struct stat status;
-    if (!g_hash_table_contains(stamps, path) && stat(path, &status) == 0)
-        g_hash_table_insert(
-            stamps, g_strdup(path),
-            g_strdup_printf("%" G_GINT64_FORMAT " %zu %zu",
-                            status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000,
-                            (size_t)status.st_size, (size_t)status.st_ino));
+    char *text = g_hash_table_contains(stamps, path) ? NULL : file_stamp(path);
+    if (text)
+        g_hash_table_insert(stamps, g_strdup(path), text);
 }
 
 static void stamp_all(GHashTable *stamps, const char *folder, GPtrArray *names) {
@@ -132,6 +128,8 @@ static bool is_touched(const Watch *watch, const Case *test) {
         g_autofree char *golden = case_golden_path(test, kind);
         touched = g_hash_table_contains(watch->changed, golden);
     }
+    g_autofree char *digest = digest_path(config, test->fixture->name);
+    touched = touched || g_hash_table_contains(watch->changed, digest);
     const ExternalCompiler *compiler = test->compiler->external;
     g_autofree char *program = compiler ? program_of(config, compiler) : NULL;
     return touched || (program && g_hash_table_contains(watch->changed, program));

@@ -8,7 +8,7 @@ class Page {
     const { targetId } = await page.send("Target.createTarget", { url: "about:blank" });
     ({ sessionId: page.session } = await page.send("Target.attachToTarget", { targetId, flatten: true }));
     for (const domain of ["Page", "Runtime", "Network"]) await page.send(`${domain}.enable`);
-    await page.send("Emulation.setDeviceMetricsOverride", { width: 1440, height: 860, deviceScaleFactor: 1, mobile: false });
+    await page.resize(1440);
     return page;
   }
 
@@ -49,8 +49,37 @@ class Page {
     await loaded;
   }
 
+  async reload() {
+    const loaded = new Promise((resolve) => this.waiting.set("Page.loadEventFired", resolve));
+    await this.send("Page.reload");
+    await loaded;
+  }
+
+  back() {
+    return this.evaluate("new Promise((resolve) => { addEventListener('popstate', () => resolve()); history.back(); })");
+  }
+
+  resize(width, height = 860) {
+    return this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
+  }
+
+  /** Clicks the first element that matches, has the text and is not hidden. */
+  click(selector, text = "") {
+    return this.evaluate(`[...document.querySelectorAll(${JSON.stringify(selector)})]
+      .find((node) => !node.closest("[hidden]") && node.textContent.includes(${JSON.stringify(text)})).click()`);
+  }
+
+  /** Whether the middle of the element that the expression gives is on screen, with nothing over it. */
+  inSight(expression) {
+    return this.evaluate(`{
+      const node = ${expression};
+      const box = node.getBoundingClientRect();
+      const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
+      node.contains(document.elementFromPoint((box.left + box.right) / 2, y)) }`);
+  }
+
   async evaluate(expression) {
-    const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true });
+    const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true });
     if (exceptionDetails) throw new Error(exceptionDetails.exception.description);
     return result.value;
   }

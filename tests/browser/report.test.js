@@ -11,7 +11,22 @@ const project = path.resolve(__dirname, "../..");
 const work = fs.mkdtempSync(path.join(os.tmpdir(), "karat-browser-"));
 const inWork = (name) => path.join(work, name);
 const failing = "debug/nested_calls.cl@amdgpu-gfx1201.p32.O2.lines";
+const withSource = "debug/nested_calls_with_source.cl@amdgpu-gfx1201.p32.O2.full";
 let page;
+
+const extraFixtures = {
+  "deep.cl": `//@ targets: amdgpu
+float f0(float x) { return x * x; }
+${[1, 2, 3, 4, 5].map((n) => `float f${n}(float x) { return f${n - 1}(x); }`).join("\n")}
+kernel void deep(global float *cells) { cells[0] = f5(cells[1]); }
+`,
+  "refused.cl": `//@ targets: amdgpu
+//@ cube-dim: 2048
+//@ error: "units"
+kernel void refused(global float *cells) { cells[0] = 1.0f; }
+`,
+  "typo.comp": "#version 450\nvoid main() {\n    float x = 1.0;\n}\n",
+};
 
 function karat(status, ...words) {
   const run = spawnSync(process.env.KARAT, words, { cwd: work, maxBuffer: 1 << 28 });
@@ -29,7 +44,14 @@ async function keep(name) {
   fs.writeFileSync(path.join(process.env.SCREENSHOTS, `${name}.png`), await page.screenshot());
 }
 
-async function openReport(id) {
+// JavaScript would round an unbounded figure up past 64 bits.
+const readResults = () => JSON.parse(fs.readFileSync(inWork("report.json")),
+  (_, value) => (value > Number.MAX_SAFE_INTEGER ? "unbounded" : value));
+const title = async () => (await page.texts("#case h2")).join();
+const squares = async () => (await page.texts("#grid .square")).length;
+
+async function openReport(id, width = 1440) {
+  await page.resize(width);
   await page.load(inWork("empty.html"));
   await page.load(`${inWork("report.html")}${id ? `#${new URLSearchParams({ case: id })}` : ""}`);
 }
@@ -38,9 +60,11 @@ describe("the HTML report", () => {
   before(async () => {
     for (const name of ["fixtures", "karat.yaml"]) fs.cpSync(path.join(project, name), inWork(name), { recursive: true });
     fs.writeFileSync(inWork("empty.html"), "");
+    for (const [name, text] of Object.entries(extraFixtures)) fs.writeFileSync(inWork(`fixtures/debug/${name}`), text);
     karat(0, "update", "-q");
     edit("fixtures/debug/nested_calls.cl", "third * 2.0f", "third * third + x");
     edit("fixtures/types/half.cl", "size_t pos", "/* </script><img src=x onerror=document.title='owned'> */ size_t pos");
+    edit("fixtures/debug/typo.comp", "1.0", "undeclared_name");
     karat(1, "run", "--html", "report.html", "--json", "report.json", "--listings");
     page = await Page.open(inWork("profile"));
   });
@@ -66,7 +90,7 @@ describe("the HTML report", () => {
   });
 
   it("lights the other side, and shows the inline chain", async () => {
-    await openReport("debug/nested_calls_with_source.cl@amdgpu-gfx1201.p32.O2.full");
+    await openReport(withSource);
     await page.pointAt(".pane.source .row", "float y = x * x");
     assert.match((await page.texts(".pane.instructions .lit")).join(), /v_mul_f32/);
     assert.match((await page.texts(".chain"))[0], /square_third[^]*inlined in doubled[^]*inlined in nested_calls/);
@@ -114,8 +138,159 @@ describe("the HTML report", () => {
     await keep("artifact");
   });
 
+  it("opens on the causes, each of which narrows the grid to its cases", async () => {
+    const { causes } = readResults();
+    await openReport();
+    assert.deepStrictEqual(await page.texts(".cause > summary .text"), causes.map(({ summary }) => summary));
+    assert.strictEqual(await title(), "");
+    await page.click(".cause button", "Show");
+    assert.strictEqual(await squares(), causes[0].cases.length);
+    await page.click(".cause button.path");
+    assert.strictEqual(await title(), causes[0].example);
+  });
+
+  it("goes back to the last case and then to the causes", async () => {
+    await openReport();
+    await page.press("n");
+    const first = await title();
+    await page.press("n");
+    assert.notStrictEqual(await title(), first);
+    await page.back();
+    assert.strictEqual(await title(), first);
+    await page.back();
+    assert.notDeepStrictEqual(await page.texts(".cause"), []);
+  });
+
+  it("says that a linked case is not there, and shows no other", async () => {
+    await openReport("gone.cl@cpu");
+    assert.deepStrictEqual(await page.texts("#case"), ["This report has no case gone.cl@cpu."]);
+  });
+
+  it("puts two cases side by side, and keeps the chosen line", async () => {
+    await openReport(withSource, 1280);
+    await page.click(".pane.source .row", "float y = x * x");
+    await page.evaluate(`{ const choice = document.querySelector("#case select");
+      choice.value = ${JSON.stringify(withSource.replace("amdgpu-gfx1201", "nvptx-sm_90"))};
+      choice.dispatchEvent(new Event("change")); }`);
+    assert.match((await page.texts("#case .instructions .lit")).join(), /v_mul_f32/);
+    assert.match((await page.texts("#beside .instructions .lit")).join(), /mul\.(rn\.)?f32/);
+    assert.ok(await page.inSight("document.querySelector('#beside h2')"));
+    await keep("beside");
+    await page.click("#beside .pane.source .row", "y / 3.0f");
+    assert.match((await page.texts("#case [aria-selected]")).join(), /y \/ 3\.0f/);
+    await page.click("#beside .title button", "Close");
+    await page.press("j");
+    assert.match((await page.texts("#case [aria-selected]")).join(), /y \/ 3\.0f/);
+  });
+
+  it("shows the variables that can be read on the chosen line", async () => {
+    await openReport(withSource);
+    await page.click(".pane.source .row", "y / 3.0f");
+    assert.match((await page.texts(".variable")).join("\n"), /^yfloat(register|memory) /m);
+    await page.click(".pane.source .row", "if (pos < len)");
+    assert.deepStrictEqual((await page.texts(".variable b")).sort(), ["input", "len", "output", "pos"]);
+  });
+
+  it("hides empty columns, and keeps the names in view", async () => {
+    await openReport(null, 1280);
+    await page.click("#statuses button", "Warnings");
+    const targets = await page.evaluate(`[...new Set([...document.querySelectorAll("#grid .square:not([hidden])")]
+      .map((square) => /@(.*?)\\.p\\d/.exec(square.title)[1]))].sort()`);
+    assert.deepStrictEqual(await page.texts("[role=columnheader]"), ["fixture", ...targets]);
+    assert.ok(await page.inSight("document.querySelector('#grid .square:not([hidden])')"));
+    await openReport(null, 390);
+    await page.evaluate("document.getElementById('grid').scrollLeft = 1000");
+    assert.ok(await page.inSight("document.querySelector('.fixture .name')"));
+  });
+
+  it("labels each square, and keeps the case's title in view", async () => {
+    await openReport(failing, 1280);
+    assert.deepStrictEqual(await page.texts("[role=row][aria-current] .setting"), ["O2 lines"]);
+    assert.deepStrictEqual(await page.texts(".cell:has(.square + .square)"), []);
+    await page.evaluate("document.querySelector('main').scrollTop = 900");
+    assert.ok(await page.inSight("document.querySelector('#case h2')"));
+  });
+
+  it("shows the whole of a long inline chain", async () => {
+    await openReport("debug/deep.cl@amdgpu-gfx1201.p32.O2.lines");
+    await page.click(".pane.source .row", "x * x");
+    assert.strictEqual((await page.texts(".frame")).length, 7);
+    assert.ok(await page.evaluate("{ const box = document.querySelector('.chain'); box.scrollHeight <= box.clientHeight }"));
+  });
+
+  it("searches paths, statuses and diffs, and a click on a fixture follows the search", async () => {
+    const { failed } = readResults();
+    for (const [words, count] of [["fixtures/debug/deep.cl", 1], ["failed debug/", failed], ["third*third+x", 0],
+      ["third + x; cpu-aarch64", 2]]) {
+      await openReport();
+      await page.press("/", ...words);
+      assert.strictEqual(await squares(), count, words);
+    }
+    await openReport();
+    await page.press("/", ..."nested_calls.cl@nvptx");
+    await page.click(".fixture");
+    assert.match(await title(), /@nvptx/);
+  });
+
+  it("keeps the filter, the search and the theme over a reload", async () => {
+    await openReport();
+    await page.click("#statuses button", "Failed");
+    await page.click("#theme");
+    await page.press("/", ..."nvptx");
+    await page.reload();
+    assert.strictEqual(await squares(), 4);
+    assert.strictEqual(await page.evaluate("document.documentElement.dataset.theme"), "dark");
+  });
+
+  it("shows the source of a refused case and of a compile error", async () => {
+    await openReport("debug/refused.cl@amdgpu-gfx1201.p32.O2.lines");
+    assert.doesNotMatch((await page.texts("#case"))[0], /--listings/);
+    assert.match((await page.texts(".pane.source"))[0], /kernel void refused/);
+    await openReport("debug/typo.comp@spirv-vulkan1.2.p32.O2.lines");
+    assert.match((await page.texts(".pane.source .row:has(.remark)")).join(), /float x = undeclared_name/);
+  });
+
+  it("shows a warning with no line in the listing", async () => {
+    const run = readResults();
+    const result = run.cases.find(({ id }) => id === withSource);
+    result.findings.push({ check: "unlocated", severity: "warning", message: "about the whole file", file: null, line: null });
+    fs.writeFileSync(inWork("warned.json"), JSON.stringify(run));
+    karat(1, "merge", "warned.json", "--html", "warned.html");
+    await page.load(`${inWork("warned.html")}#${new URLSearchParams({ case: withSource })}`);
+    assert.match((await page.texts(".pane.source .remark")).join(), /about the whole file/);
+  });
+
+  it("counts the same passes in the header and the filter", async () => {
+    await openReport();
+    await page.click("#statuses button", "Passed");
+    assert.strictEqual(await squares(), parseInt((await page.texts("#verdict"))[0], 10));
+  });
+
+  it("keeps the focus on screen and mnemonics whole in a narrow window", async () => {
+    await openReport(null, 390);
+    for (const key of ["/", "Enter", "ArrowDown", "j", "n", "s", "j", "/"]) {
+      await page.press(key);
+      assert.ok(await page.inSight("document.activeElement"), key);
+    }
+    await openReport("faults/dual_issue.cl@amdgpu-gfx1100.p32.O2.lines", 390);
+    assert.ok(await page.evaluate(
+      "[...document.querySelectorAll('.instructions .row b')].every((word) => word.getClientRects().length === 1)"));
+    assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
+  });
+
+  it("fits the window at each width", async () => {
+    for (const width of [390, 1280, 1920])
+      for (const [name, id] of [["causes", null], ["case", failing], ["listing", withSource]]) {
+        await openReport(id, width);
+        if (id === withSource) await page.click(".pane.source .row", "y / 3.0f");
+        assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), `${name} at ${width}`);
+        if (id) await page.evaluate("document.querySelector('main').scrollIntoView()");
+        await keep(`${name}-${width}`);
+      }
+  });
+
   it("holds 5,000 cases", async (test) => {
-    const run = JSON.parse(fs.readFileSync(inWork("report.json")));
+    const run = readResults();
     run.cases = Array.from({ length: 5000 }, (_, index) => {
       const model = run.cases[index % run.cases.length];
       const folder = `copy${Math.floor(index / run.cases.length)}/`;

@@ -100,3 +100,13 @@ TEST(review_asks_once_for_each_cause_and_writes_a_case_when_all_its_causes_are_a
     assert_has(failed, "s03.comp");
     assert_lacks(sh("cat golden/s02.comp/*.code").out, "Restrict");
 }
+
+TEST(an_inlined_instruction_on_another_line_is_a_cause_beside_a_change_of_code) {
+    put_opencl("//@ targets: cpu\n");
+    edit("fixtures/k.cl", "    return x * x;", "    float y = x * x;\n    return y / x;");
+    karat(0, "update");
+    assert_exit(0, sh("sed -i s/divss/addss/ golden/k.cl/cpu*.code"));
+    edit("golden/k.cl/cpu-x86-64.p32.O2.lines.lines", "float y = x * x;", "return y / x;");
+    karat(1, "run --json r.json");
+    assert_has(causes_in("r.json"), "mulss is on another line");
+}

@@ -78,6 +78,8 @@ const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count =
 const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 const firstLine = (text) => text.split("\n", 1)[0];
 const splitLines = (text) => text.replace(/\n$/, "").split("\n");
+const placeOf = (finding) => (finding.file ?? "") + (finding.file && finding.line ? `:${finding.line}` : "");
+const changeTag = (change) => `changed:${change.replaceAll(" ", "-")}`;
 const findingLevel = (finding) => (finding.known ? "known-bug" : finding.severity);
 const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
 

@@ -1,67 +1,88 @@
-// The grid of fixtures by target. Each case is one square, and the grid is one stop for the Tab key.
+// The grid of cases: a column for each target, and a row for each other setting of a fixture, so
+// that both name each square. The grid is one stop for the Tab key.
 
 const hasWarning = (result) => result.findings.some((finding) => findingLevel(finding) === "warning");
 
+/** What a case's key says besides its target: "p32.O2.lines". */
+const settingOf = (result) => result.key?.slice((result.target ?? "").length + 1) ?? "";
+
+/** The settings without the parts that all of them have. */
+function shortLabels(settings) {
+  const parts = settings.map((setting) => setting.split("."));
+  const common = new Set(parts[0].filter((part) => parts.every((others) => others.includes(part))));
+  return parts.map((own) => own.filter((part) => !common.has(part)).join(" "));
+}
+
 class Grid {
+  /** `onOpen` gets the case and the event. */
   constructor(element, cases, onOpen) {
     this.element = element;
     this.onOpen = onOpen;
     this.caseOfSquare = new Map();
+    this.rowOfHeader = new Map();
     this.rows = [];
+    this.targets = [...new Set(cases.map((result) => result.target ?? ""))].sort();
     const fixtures = new Map();
     for (const result of cases) listAt(fixtures, result.fixture || result.id).push(result);
-    this.targets = [...new Set(cases.map((result) => result.target ?? ""))].sort();
-    this.mostInCell = this.targets.map(() => 1);
-    for (const [name, results] of fixtures) this.rows.push(this.makeRow(name, results));
-    this.visible = this.rows.flatMap((row) => row.cases);
+    for (const [name, results] of fixtures) this.addFixture(name, results);
 
-    const squaresAcross = this.targets.length > 6 ? 2 : 4;
-    const widths = this.mostInCell.map((most) => `calc(${Math.min(most, squaresAcross)} * var(--pitch) + 8px)`);
-    element.style.setProperty("--columns", `minmax(11rem, 1fr) ${widths.join(" ")}`);
     const heading = (text) => withAttributes(make("div", make("span", text)), { role: "columnheader" });
-    const head = make("div.grid-row.grid-head", heading("fixture"), this.targets.map((target) => heading(target || "no target")));
-    fill(element, make("div.rows", withAttributes(head, { role: "row" }), this.rows.map((row) => row.element)));
+    this.head = withAttributes(
+      make("div.grid-row.grid-head", heading("fixture"), this.targets.map((target) => heading(target || "no target"))),
+      { role: "row" });
+    fill(element, make("div.rows", this.head, this.rows.map((row) => row.element)));
     element.addEventListener("click", (event) => this.onClick(event));
     element.addEventListener("keydown", (event) => this.onKey(event));
   }
 
-  makeRow(name, results) {
-    const cells = this.targets.map((target) => results.filter((result) => (result.target ?? "") === target));
+  addFixture(name, results) {
+    const settings = new Map();
+    for (const result of results) listAt(settings, result.key ? settingOf(result) : baseName(result.id)).push(result);
+    const labels = shortLabels([...settings.keys()]);
+    [...settings.values()].forEach((cases, index) => this.rows.push(this.makeRow(name, results, labels[index], cases)));
+  }
+
+  makeRow(name, fixtureCases, label, results) {
     const folder = name.slice(0, name.lastIndexOf("/") + 1);
-    const header = make("div.fixture", make("span.hint", folder), name.slice(folder.length));
-    const element = make("div.grid-row", withAttributes(header, { role: "rowheader", title: name }));
-    const row = { element: withAttributes(element, { role: "row" }), cases: cells.flat() };
+    const header = make("div.fixture",
+      make("span.name", make("span.hint", folder), name.slice(folder.length)), make("span.setting", label));
+    const element = make("div.grid-row", withAttributes(header, { role: "rowheader", title: `${name} ${label}` }));
+    const cells = this.targets.map((target) => results.filter((result) => (result.target ?? "") === target));
+    const row = { element: withAttributes(element, { role: "row" }), cases: cells.flat(), fixtureCases };
     cells.forEach((cell, column) => {
-      this.mostInCell[column] = Math.max(this.mostInCell[column], cell.length);
       const squares = cell.map((result) => this.makeSquare(Object.assign(result, { row, column })));
       element.append(withAttributes(make("div.cell", squares), { role: "gridcell" }));
     });
-    this.caseOfSquare.set(header, row.cases.find((result) => result.status === "fail") ?? row.cases[0]);
+    this.rowOfHeader.set(header, row);
     return row;
   }
 
   makeSquare(result) {
     const warns = result.status === "pass" && hasWarning(result);
-    result.square = withAttributes(make(`span.square.${warns ? "warning" : result.status}`), {
-      role: "button",
-      tabindex: -1,
-      title: `${result.id}: ${STATUS_LABELS[result.status]}${warns ? " with warnings" : ""}`,
-    });
+    const label = `${result.id}: ${STATUS_LABELS[result.status]}${warns ? " with warnings" : ""}`;
+    result.square = withAttributes(make(`span.square.${warns ? "warning" : result.status}`),
+      { role: "button", tabindex: -1, title: label, "aria-label": label });
     this.caseOfSquare.set(result.square, result);
     return result.square;
   }
 
-  /** Shows the cases that `wanted` takes, and the rows that have one. */
+  /** Shows the cases that `wanted` takes, and the rows and columns that have one. */
   filter(wanted) {
     this.visible = [];
     for (const row of this.rows) {
-      const before = this.visible.length;
+      const last = this.visible.at(-1);
       for (const result of row.cases) {
         result.square.hidden = !wanted(result);
         if (!result.square.hidden) this.visible.push(result);
       }
-      row.element.hidden = this.visible.length === before;
+      row.element.hidden = this.visible.at(-1) === last;
+      row.continues = last?.row.fixtureCases === row.fixtureCases;
+      row.element.classList.toggle("continues", row.continues);
     }
+    const used = new Set(this.visible.map((result) => result.column));
+    for (const element of [this.head, ...this.rows.map((row) => row.element)])
+      this.targets.forEach((_, column) => (element.children[column + 1].hidden = !used.has(column)));
+    this.element.style.setProperty("--columns", Math.max(1, used.size));
     this.setTabStop();
   }
 
@@ -71,13 +92,21 @@ class Grid {
     if (this.tabStop) this.tabStop.square.tabIndex = 0;
   }
 
+  hasFocus() {
+    return this.element.contains(document.activeElement);
+  }
+
+  /** `result` may be undefined. Scrolls the grid alone, unless the focus is in it. */
   mark(result) {
     for (const node of [this.current?.square, this.current?.row.element]) node?.removeAttribute("aria-current");
     this.current = result;
-    for (const node of [result.square, result.row.element]) node.setAttribute("aria-current", true);
     this.setTabStop();
-    if (this.element.contains(document.activeElement)) result.square.focus({ preventScroll: true });
+    if (!result) return;
+    for (const node of [result.square, result.row.element]) node.setAttribute("aria-current", true);
+    const page = [scrollX, scrollY];
     result.square.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (this.hasFocus()) result.square.focus({ preventScroll: true });
+    else scrollTo(...page);
   }
 
   /** The nearest visible case before or after the current one that `wanted` takes. */
@@ -89,6 +118,7 @@ class Grid {
 
   /** In the next visible row, the case nearest to the current column. */
   inNextRow(direction) {
+    if (!this.current) return this.tabStop;
     const { row, column } = this.current;
     const distance = (result) => Math.abs(result.column - column);
     return this.neighbour(direction, (result) => result.row !== row)?.row.cases
@@ -96,9 +126,17 @@ class Grid {
       .reduce((best, result) => (distance(result) < distance(best) ? result : best));
   }
 
+  /** Of the visible cases that a row's header names, the first that failed, or the first. */
+  caseOfHeader(header) {
+    const row = this.rowOfHeader.get(header);
+    const shown = (row.continues ? row.cases : row.fixtureCases).filter((result) => !result.square.hidden);
+    return shown.find((result) => result.status === "fail") ?? shown[0];
+  }
+
   onClick(event) {
-    const result = this.caseOfSquare.get(event.target.closest(".square, .fixture"));
-    if (result) this.onOpen(result);
+    const header = event.target.closest(".fixture");
+    const result = header ? this.caseOfHeader(header) : this.caseOfSquare.get(event.target);
+    if (result) this.onOpen(result, event);
   }
 
   onKey(event) {
@@ -115,7 +153,7 @@ class Grid {
     if (!moves[event.key] || hasModifier(event)) return;
     event.preventDefault();
     const result = moves[event.key]();
-    if (result) this.onOpen(result);
+    if (result) this.onOpen(result, event);
   }
 }
 

@@ -4,8 +4,10 @@ const LINE_HUES = [45, 200, 330, 140, 270, 20, 175, 300, 90, 230];
 
 /** One scrolling side, whose items {row, …} the mouse and the arrow keys pick. */
 class Pane {
+  static count = 0;
+
   constructor(name, label) {
-    this.name = name;
+    this.name = `${name}-${Pane.count++}`;
     this.rows = [];
     this.items = [];
     this.itemOfRow = new Map();
@@ -37,6 +39,9 @@ class Pane {
   }
 }
 
+const remarkView = (finding) =>
+  make(`div.remark.${findingLevel(finding)}`, make("b", finding.check), " ", firstLine(finding.message));
+
 class Listing {
   constructor(data, findings, fixture) {
     this.files = data.files.map((file) => ({
@@ -53,6 +58,8 @@ class Listing {
         line: line > 0 ? this.lineAt(this.files[file], line) : null,
         caller: this.frames[caller],
       });
+    for (const [name, type, stretches] of data.variables ?? [])
+      this.addVariable({ name, type }, stretches);
     this.source = new Pane("source", "Source");
     this.code = new Pane("instructions", "Instructions");
     this.chain = withAttributes(make("div.chain.code"), { "aria-live": "polite" });
@@ -60,6 +67,8 @@ class Listing {
     this.hues = 0;
 
     for (const finding of findings) this.lineOf(finding, true)?.findings.push(finding);
+    for (const finding of findings.filter(({ line, check }) => !line && !check.includes("golden")))
+      this.source.addHeading(make("div.row", remarkView(finding)));
     data.functions.forEach((entry) => this.addFunction(entry));
     const isMain = (file) => `/${file.path}`.endsWith(`/${fixture}`);
     for (const file of this.files.slice().sort((left, right) => isMain(right) - isMain(left)))
@@ -72,7 +81,7 @@ class Listing {
 
   lineAt(file, number) {
     if (!file.lines.has(number))
-      file.lines.set(number, { file, number, own: [], inlined: [], findings: [] });
+      file.lines.set(number, { file, number, own: [], inlined: [], findings: [], variables: new Map() });
     return file.lines.get(number);
   }
 
@@ -82,6 +91,13 @@ class Listing {
     const file = this.files.find(({ path }) => path === finding.file) ??
       this.files.find(({ path }) => finding.file.endsWith(`/${path}`));
     return file && (create ? this.lineAt(file, finding.line) : file.lines.get(finding.line));
+  }
+
+  addVariable(variable, stretches) {
+    for (const [frame, how] of stretches) {
+      const { line } = this.frames[frame];
+      if (line) listAt(line.variables, `${variable.type} ${variable.name}`).push({ ...variable, how });
+    }
   }
 
   addFunction({ name, rows }) {
@@ -138,8 +154,7 @@ class Listing {
       if (line.own.length > 0) this.tint(line.row, line);
       this.source.addItem(line);
       for (const finding of line.findings)
-        line.row.append(make(`div.remark.${findingLevel(finding)}`,
-          make("b", finding.check), " ", firstLine(finding.message)));
+        line.row.append(remarkView(finding));
     }
   }
 
@@ -154,9 +169,11 @@ class Listing {
     }
     const total = this.code.items.length;
     const located = this.code.items.filter(({ frame }) => frame?.line).length;
+    if (!description)
+      return make("section.card.listing", make("div.captions", make("span", "source")), this.source.element);
     return make("section.card.listing",
       make("div.captions.pair", make("span", "source"),
-        make("span", `${description ?? "instructions"}: ${counted(total, "instruction")}, ` +
+        make("span", `${description}: ${counted(total, "instruction")}, ` +
           `${located.toLocaleString("en")} with a line`)),
       make("div.pair", this.source.element, this.code.element),
       this.chain);
@@ -182,6 +199,7 @@ class Listing {
       this.picked?.row.removeAttribute("aria-selected");
       this.picked = null;
       this.point(null);
+      this.onPick?.("");
     } else return;
     event.preventDefault();
   }
@@ -189,6 +207,19 @@ class Listing {
   /** Points at an item, and comes back to it when the mouse leaves. */
   pick(item) {
     if (!item) return;
+    this.select(item);
+    const line = item.pane === this.code ? item.frame?.line : item;
+    if (line) this.onPick?.(`${line.file.path}:${line.number}`);
+  }
+
+  /** The same for "path:line", if the listing has it, without telling `onPick`. */
+  pickPlace(place) {
+    const [, path, number] = /^(.*):(\d+)$/.exec(place) ?? [];
+    const line = this.files.find((file) => file.path === path)?.lines.get(Number(number));
+    if (line?.row) this.select(line);
+  }
+
+  select(item) {
     this.picked?.row.removeAttribute("aria-selected");
     this.picked = item.pane.current = item;
     item.row.setAttribute("aria-selected", true);
@@ -228,7 +259,10 @@ class Listing {
     for (const chain of chains)
       this.light(chain.slice(1).map((frame) => frame.line).filter(Boolean), "related");
     fill(this.chain, chains.length > 0 ? this.chainView(chains) :
-      make("p.hint", isInstruction ? "This instruction has no line." : "No instruction comes from this line."));
+      make("p.hint", isInstruction ? "This instruction has no line." : "No instruction comes from this line."),
+    line?.variables.size > 0 && this.variablesView(line));
+    // It never shrinks, or the page would move under the pointer.
+    this.chain.style.minHeight = `${this.chain.offsetHeight}px`;
     const other = this.counterpart(item);
     if (other && follow) other.pane.reveal(other);
   }
@@ -243,6 +277,16 @@ class Listing {
       if (!chains.has(key)) chains.set(key, chain);
     }
     return [...chains.values()];
+  }
+
+  variablesView(line) {
+    const variableView = (places) => {
+      const hows = [...new Set(places.map(({ how }) => how))];
+      return make(hows.join() === "optimised out" ? "div.variable.hint" : "div.variable",
+        make("b", places[0].name), make("span.place", places[0].type), make("span.text", hows.join(", then ")));
+    };
+    return withAttributes(make("div.variables", [...line.variables.values()].map(variableView)),
+      { role: "group", "aria-label": `Variables on line ${line.number}` });
   }
 
   chainView(chains) {
