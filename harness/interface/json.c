@@ -2,6 +2,9 @@
 #include "interface/kernel.h"
 
 static json_t *figure_json(int64_t figure) {
+    // The largest integer would not survive a reader that keeps numbers as doubles.
+    if (figure == UNLIMITED)
+        return json_string("unbounded");
     return figure == UNKNOWN ? json_null() : json_integer(figure);
 }
 

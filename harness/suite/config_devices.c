@@ -52,7 +52,7 @@ static bool find_start(const GPtrArray *devices, const char *root, const char *n
     for (guint i = 0; devices && i < devices->len; i++)
         g_ptr_array_add(names, g_strdup(((const NamedDevice *)devices->pdata[i])->name));
     const int own = word_index(name, strings_vector(names));
-    if (own >= 0)
+    if (devices && own >= 0)
         return (start->base = devices->pdata[own]) != NULL;
     if (root && is_path(name)) {
         g_autofree char *path = g_canonicalize_filename(name, root);

@@ -19,7 +19,7 @@ typedef struct SpirvJob {
     Compilation *compilation;
     const Settings *settings;
     spv_target_env environment;
-    SpirvInput input;
+    uint32_t input;    // one SpirvInput
     uint32_t switches; // GlslangSwitch and JOB_ bits
     bool is_specialised;
     GBytes *module;

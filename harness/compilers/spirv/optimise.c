@@ -89,12 +89,14 @@ static void watch_passes(SpirvJob *job, const GPtrArray *flags) {
 }
 
 static void note_command(const SpirvJob *job, const GPtrArray *flags) {
-    g_string_append_printf(job->command, " && spirv-opt --target-env=%s --skip-validation%s",
-                           job->settings->arch,
-                           job->switches & JOB_PRESERVE_BINDINGS ? " --preserve-bindings" : "");
+    g_autoptr(GString) step = g_string_new(NULL);
+    g_string_printf(step, "spirv-opt --target-env=%s --skip-validation%s", job->settings->arch,
+                    job->switches & JOB_PRESERVE_BINDINGS ? " --preserve-bindings" : "");
     for (guint i = 0; i < flags->len; i++)
-        shell_append(job->command, flags->pdata[i]);
-    g_string_append(job->command, " \"$t\" -o \"$t\"");
+        shell_append(step, flags->pdata[i]);
+    g_string_append_printf(job->command, " && %s \"$t\" -o \"$t\"", step->str);
+    g_string_append(step, " \"$input\" -o /dev/null");
+    observer_checkpoint(job->compilation->observer, "spv", job->module, step->str);
 }
 
 static bool optimise(SpirvJob *job, const GPtrArray *flags, const char *front_end) {

@@ -121,6 +121,9 @@ static void note_command(const SpirvJob *job, const GlslangInput *input) {
     g_autofree char *name = ascii_restore(input->file.name);
     shell_append(command, name);
     g_string_append(command, " -o \"$t\"");
+    g_autofree char *alone = g_strconcat(command->str, ")", NULL);
+    observer_checkpoint(job->compilation->observer, path_extension(name),
+                        source_bytes(settings->source), alone);
 }
 
 static bool run_glslang(SpirvJob *job, const GlslangInput *input) {

@@ -26,7 +26,7 @@ void spirv_verdict_clear(SpirvVerdict *verdict);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpirvVerdict, spirv_verdict_clear)
 
 // Adds Vulkan's name for each feature that a verdict needs.
-void spirv_add_needed_features(const SpirvVerdict *verdict, GPtrArray *features);
+void spirv_add_needed_features(const SpirvVerdict *verdict, GPtrArray *names);
 
 // Whether the validator accepts a module. If not, ERROR_INPUT has its words.
 bool spirv_validate(const Artifact *artifact, GError **error);
