@@ -1,4 +1,5 @@
 // Makes the mutants of each format, and keeps the score.
+#include "base/files.h"
 #include "base/text.h"
 #include "tests/mutants/mutants.h"
 
@@ -17,7 +18,16 @@ static char *unexplained_change(const Subject *subject, Mutant mutant) {
     return changes->len > 0 ? NULL : g_strdup("no change is described");
 }
 
-static void try_mutant(const Subject *subject, GRand *random, Score *score, GString *survivors) {
+static void keep_mutant(const Campaign *campaign, const Subject *subject, Mutant mutant) {
+    if (!campaign->keep)
+        return;
+    g_autofree char *path = g_strdup_printf("%s/%s.%zu.%s", campaign->keep, subject->settings->id,
+                                            mutant.offset, subject->format->format->extension);
+    file_write(path, g_bytes_get_data(mutant.bytes, NULL), g_bytes_get_size(mutant.bytes), NULL);
+}
+
+static void try_mutant(const Campaign *campaign, const Subject *subject, GRand *random,
+                       Score *score, GString *survivors) {
     const Mutant mutant = subject->format->mutate(subject->artifact.bytes, random);
     const MutantResult result = mutant_judge(subject, mutant.bytes);
     g_autofree char *change =
@@ -28,6 +38,8 @@ static void try_mutant(const Subject *subject, GRand *random, Score *score, GStr
         g_string_append_printf(survivors, "%s %s, byte %zu of %s: %.300s\n",
                                change ? "survived" : "crashed", subject->format->name,
                                mutant.offset, subject->settings->id, change ? change : "");
+    if (change || result == MUTANT_CRASHED)
+        keep_mutant(campaign, subject, mutant);
     g_bytes_unref(mutant.bytes);
 }
 
@@ -37,8 +49,8 @@ static bool run_format(const Campaign *campaign, const GPtrArray *cases, const M
     g_autoptr(GRand) random = g_rand_new_with_seed(campaign->seed);
     Score score = {0};
     for (guint i = 0; i < count && subjects->len > 0; i++)
-        try_mutant(subjects->pdata[g_rand_int_range(random, 0, (gint32)subjects->len)], random,
-                   &score, survivors);
+        try_mutant(campaign, subjects->pdata[g_rand_int_range(random, 0, (gint32)subjects->len)],
+                   random, &score, survivors);
     g_string_append_printf(
         table, "%-8s%10u%9u%9u%9u%9u%9u%13u\n", format->name, subjects->len, count,
         score.results[MUTANT_REFUSED], score.results[MUTANT_DIFFERS], score.results[MUTANT_CRASHED],

@@ -40,6 +40,21 @@ static char *declared_id(const char *change, const char *text) {
     return line && is_about_it && only_declares(line) ? g_steal_pointer(&name) : NULL;
 }
 
+// Whether the changed line is a line record with no instruction between it and the next.
+static bool covers_no_code(char *const *lines, const char *after) {
+    for (; *lines && g_str_has_prefix(after, *lines) && after[strlen(*lines)] == '\n'; lines++)
+        after += strlen(*lines) + 1;
+    static const char record[] = "^Op(No)?Line| Debug(No)?Line";
+    if (!*lines || !g_regex_match_simple(record, *lines, G_REGEX_RAW, 0))
+        return false;
+    while (*++lines && !g_regex_match_simple(record, *lines, G_REGEX_RAW, 0))
+        if (!g_regex_match_simple(
+                "= Op(Function |FunctionParameter |Label|ExtInst \\S+ \\S+ Debug)", *lines,
+                G_REGEX_RAW, 0))
+            return false;
+    return true;
+}
+
 void describe_spirv(const Subject *subject, Mutant mutant, GPtrArray *changes) {
     static const char *const arguments[] = {"spirv-dis", "--raw-id", "--no-indent", "in", NULL};
     g_autofree char *before = tool_output(arguments, subject->artifact.bytes);
@@ -47,7 +62,8 @@ void describe_spirv(const Subject *subject, Mutant mutant, GPtrArray *changes) {
     g_auto(GStrv) lines = g_strsplit(before, "\n", -1);
     g_autoptr(GPtrArray) direct = strings_new();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    add_differences(direct, "module", before, after);
+    add_differences(direct, covers_no_code(lines, after) ? "before no code" : "module", before,
+                    after);
     add_unseen(direct, "module");
     for (guint i = 0; i < direct->len; i++) {
         g_autofree char *id = declared_id(direct->pdata[i], before);

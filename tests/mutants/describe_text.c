@@ -52,15 +52,32 @@ static bool add_node_difference(GPtrArray *changes, const char *change, const ch
     return changes->len > before;
 }
 
+// What refers to the node on the changed line.
+static const char *place_in_module(const char *module, size_t offset) {
+    const char *line = g_strrstr_len(module, (gssize)offset, "\n");
+    if (!line || line[1] != '!')
+        return "module";
+    const int length = (int)strcspn(line + 1, " ");
+    g_autofree char *signature = g_strdup_printf("types: %.*s)", length, line + 1);
+    g_autofree char *use = g_strdup_printf("^(?! *#dbg_).+%.*s\\b", length, line + 1);
+    if (strstr(module, signature))
+        return "signature";
+    return g_regex_match_simple(use, module, G_REGEX_RAW | G_REGEX_MULTILINE, 0)
+               ? "module"
+               : "variable's record";
+}
+
 void describe_llvm(const Subject *subject, Mutant mutant, GPtrArray *changes) {
     g_autofree char *before = printed_module(subject->artifact.bytes);
     g_autofree char *after = printed_module(mutant.bytes);
     g_autofree char *module = text_of(subject->artifact.bytes);
     g_autoptr(GPtrArray) direct = g_ptr_array_new_with_free_func(g_free);
+    const char *place = place_in_module(module, mutant.offset);
     if (!g_str_equal(before, after))
-        add_own_differences(direct, "module", subject, mutant);
+        add_own_differences(direct, place, subject, mutant);
     for (guint i = 0; i < direct->len; i++)
-        if (!add_node_difference(changes, direct->pdata[i], module))
+        if (!g_str_equal(place, "module") ||
+            !add_node_difference(changes, direct->pdata[i], module))
             g_ptr_array_add(changes, g_strdup(direct->pdata[i]));
     add_unseen(changes, "module");
 }

@@ -3,10 +3,11 @@
 
 #define UNSEEN ": no tool shows it$"
 #define TOOL_VERSIONS "Tool versions and arguments"
-#define PATHS "The source's own name"
+#define PATHS "Paths"
 #define UNUSED "What nothing uses"
 #define SPELLING "Spelling"
 #define NUMBERS "Numbers of ids and registers"
+#define OTHER_DEBUG "Other debug records"
 #define LINKAGE "Linkage names"
 
 const Ignored ignored[] = {
@@ -15,7 +16,7 @@ const Ignored ignored[] = {
     {&spirv_format, TOOL_VERSIONS, .change = "^module: OpSource \\w+ «\\d+→\\d+»"},
     {&spirv_format, NUMBERS, .change = "^module: (; Bound|«%\\d+→%\\d+» = )"},
     {&spirv_format, SPELLING, .change = "^module" UNSEEN},
-    {&spirv_format, UNUSED, .change = "^unused: "},
+    {&spirv_format, UNUSED, .change = "^(unused|before no code): "},
     {&spirv_format, "Names for debuggers", .was = "^module: Op(Member)?Name "},
 
     {&elf_format, "File layout",
@@ -27,6 +28,11 @@ const Ignored ignored[] = {
      .was = "^\\.strtab: \\[ ?\\d+\\] \\.(rela|(sh)?strtab|symtab|nv_debug_)"},
     {&elf_format, "Local labels",
      .was = "^\\.s(tr|ym)tab: \\d+: \\w+ \\d+ (NOTYPE|SECTION|FILE) LOCAL"},
+    {&elf_format, "File layout", .change = "^header of [^«]* \\w{16} «\\w+→\\w+» 000000 "},
+    {&elf_format, "File layout",
+     .change = "^(file header: .*program headers|\\.strtab: Symbol table)"},
+    {&elf_format, SPELLING,
+     .change = "^\\.debug_line: (standard_opcode_lengths|default_is_stmt: «1→[1-9])"},
     {&elf_format, "Padding", .change = "^between functions"},
     {&elf_format, SPELLING, .change = "^\\.(text|(rela\\.)?debug_\\w+)" UNSEEN},
     {&elf_format, "Unwind tables", .change = "^(header of )?(\\.rela)?\\.(eh|debug)_frame:"},
@@ -40,6 +46,7 @@ const Ignored ignored[] = {
     {&ptx_format, TOOL_VERSIONS, .change = "^module: \\.version «"},
     {&ptx_format, TOOL_VERSIONS, .was = ": DW_AT_producer "},
     {&ptx_format, PATHS, .change = "DW_AT_name \\(«\"fixtures/"},
+    {&ptx_format, PATHS, .was = "^module: \\.file\\s+\\d+ \"(?!.*/fixtures/)"},
     {&ptx_format, LINKAGE, .was = ": DW_AT_(MIPS_)?linkage_name "},
     {&ptx_format, NUMBERS, .change = "^module: \\.reg \\.\\w+\\s+«%\\w+<\\d+>;→%\\w+<\\d+>;»$"},
     {&ptx_format, UNUSED, .change = "^module: «\\$\\w+→\\$\\w+»:"},
@@ -48,11 +55,15 @@ const Ignored ignored[] = {
     {&llvm_format, TOOL_VERSIONS, .was = "^module: !\\d+ = !{!\"[^\"]*clang version "},
     {&llvm_format, TOOL_VERSIONS, .change = "producer: («\"|\"[^\"]*«)"},
     {&llvm_format, PATHS, .was = "^module: source_filename = "},
+    {&llvm_format, UNUSED, .was = "^variable's record: !\\d+ = !DILocation"},
+    {&llvm_format, OTHER_DEBUG, .was = "^signature: |^module: !\\d+ = !DISubprogram"},
+    {&llvm_format, OTHER_DEBUG, .change = "!{i32 «\\d→\\d», !\"(Dwarf|Debug Info) Version"},
     {&llvm_format, LINKAGE, .change = "linkageName: «"},
     {&llvm_format, SPELLING, .change = "^module" UNSEEN},
 
     {&text_format, UNUSED, .was = "^before no code: # \\d+ \""},
     {&text_format, UNUSED, .change = "^text: # \\d+ \"[^\"]*\"[ \\d]*«[^»]*»[ \\d]*$"},
+    {&text_format, SPELLING, .change = "^text: # \\d+ «\"[^→]*→//"},
     {NULL, NULL, NULL, NULL},
 };
 

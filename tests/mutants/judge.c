@@ -2,7 +2,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "check/checker.h"
 #include "golden/outputs.h"
 #include "golden/rename.h"
@@ -38,8 +37,7 @@ static MutantResult judge(const Subject *subject, GBytes *bytes) {
     for (size_t i = 0; i < G_N_ELEMENTS(defaults) - (level == DEBUG_NONE); i++)
         if (!same_output(original, mutant, defaults[i]))
             return MUTANT_DIFFERS;
-    const int debug = word_index("debug", output_names);
-    if (level == DEBUG_NONE || debug < 0 || same_output(original, mutant, (OutputKind)debug))
+    if (level == DEBUG_NONE || same_output(original, mutant, OUTPUT_DEBUG))
         return MUTANT_SURVIVED;
     return level == DEBUG_FULL ? MUTANT_DIFFERS : MUTANT_IN_DEBUG;
 }
@@ -48,6 +46,7 @@ static MutantResult judge(const Subject *subject, GBytes *bytes) {
 MutantResult mutant_judge(const Subject *subject, GBytes *mutant) {
     const pid_t child = fork();
     if (child == 0) {
+        close(STDERR_FILENO);
         alarm(TIMEOUT_SECONDS);
         _exit(FIRST_EXIT_CODE + (int)judge(subject, mutant));
     }

@@ -14,6 +14,7 @@ int main(int count, char **arguments) {
         .count = (guint)g_ascii_strtoull(arguments[1], NULL, 10),
         .seed = (guint)g_ascii_strtoull(arguments[2], NULL, 10),
         .stride = 1,
+        .keep = ".karat/mutants",
         .only = arguments[3],
     };
     g_autoptr(GString) report = g_string_new(NULL);

@@ -77,6 +77,7 @@ typedef struct Campaign {
     guint count;
     guint stride;     // 1 takes all of the suite's cases
     const char *only; // a format's name, or NULL
+    const char *keep; // a folder for the mutants that are reported, or NULL
 } Campaign;
 
 // Appends the score, and each survivor that is not on the list. False if there is any, or if a

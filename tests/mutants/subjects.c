@@ -34,9 +34,14 @@ static GBytes *compile_with_clang(const Settings *settings, const char *const *f
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_autoptr(Process) process =
         process_run(&(Command){.arguments = (const char *const *)arguments}, NULL);
-    return process && process_succeeded(process)
-               ? file_read(output, MAX_ARTIFACT_BYTES, "an artifact", NULL)
-               : NULL;
+    g_autofree char *text = process && process_succeeded(process)
+                                ? file_read_text(output, MAX_ARTIFACT_BYTES, "an artifact", NULL)
+                                : NULL;
+    if (!text)
+        return NULL;
+    // Half of a small kernel's tokens would be in the markers of the built-in macros.
+    char *kept = regex_replace(text, "^# \\d+ \"<.*\\n", "");
+    return g_bytes_new_take(kept, strlen(kept));
 }
 
 static void subject_free(void *data) {

@@ -32,6 +32,8 @@ static const struct {
     {"\xEF\xBB\xBF # line 7 \"k.py\"\r\nint a;\r\nint b;", " k.py:7| k.py:8|"},
     {"# 4 \"a  b\\\\\\303\\251.h\" 1\nint a;\n", " a  b\\é.h:4|"},
     {"#line 2\nint a;\n#line 0\nint b;\nint c;\n", " main.src:2|-|-|"},
+    {"#line 10 \"a\"\n#ifdef NEVER\n#line 500 \"b\"\n#endif\nint a;\n", " a:10| a:12| a:13|"},
+    {"#define ON 1\n#if ON\n#line 5 \"b\"\n#endif\nint a;\n", "-|-| b:5| b:6|"},
     {"#line 2\n/*\n#line 9\n*/ int a;\n", " main.src:4|"},
     {"// #line 5 \"k\"\n@compute @workgroup_size(64)\nfn go(@builtin(x) i: u32) {\n}\n",
      "go k:5|go k:6|-|"},
@@ -76,8 +78,8 @@ TEST_EACH(generated_text_lines_have_op_classes, statements) {
                       statements[row].ops);
 }
 
-static const char *const broken[] = {"#line", "#line x", "#line 4x", "#line 99999999999",
-                                     "#line 3 \"a\\"};
+static const char *const broken[] = {"#line",        "#line x",           "#line 4x",
+                                     "#line 4 a.rs", "#line 99999999999", "#line 3 \"a\\"};
 
 TEST_EACH(generated_text_with_a_broken_directive_is_refused, broken) {
     g_autoptr(GError) error = NULL;

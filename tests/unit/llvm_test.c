@@ -84,6 +84,29 @@ TEST(llvm_variables_live_where_their_records_say) {
     ck_assert(parameter->argument == 1 && parameter->scope->kind == SCOPE_INLINED);
 }
 
+TEST(llvm_debug_fields_that_the_model_lacks_are_listed) {
+    put("k.ll", described);
+    edit("k.ll", "line: 5, ", "line: 5, scopeLine: 6, flags: DIFlagNoReturn, ");
+    g_autoptr(Program) program = read_ir(get("k.ll"), false, NULL);
+    ck_assert(g_ptr_array_find_with_equal_func(
+        program->debug.others,
+        "DISubprogram k: scopeLine a later one, flags DIFlagNoReturn, spFlags DISPFlagDefinition",
+        g_str_equal, NULL));
+}
+
+static const char *const circles[][2] = {
+    {"!13 = !DILocation(line: 2, column: 9, scope: !5, inlinedAt: !12)",
+     "!13 = distinct !DILocation(line: 2, scope: !5, inlinedAt: !13)"},
+    {"column: 3, scope: !4)", "scope: !20)\n!20 = distinct !DILexicalBlock(scope: !20)"},
+};
+
+TEST_EACH(llvm_debug_info_with_a_circle_is_invalid, circles) {
+    put("k.ll", described);
+    edit("k.ll", circles[row][0], circles[row][1]);
+    g_autoptr(Program) program = read_ir(get("k.ll"), false, NULL);
+    assert_has(program->invalid, "within itself");
+}
+
 static const char annotated[] =
     "target datalayout = \"e-p:64:64\"\n"
     "@g = global i32 0, !absolute_symbol !{i64 0, i64 256}\n"

@@ -125,6 +125,13 @@ TEST_EACH(ptx_kernels_have_their_figures, figures) {
     ck_assert_int_eq(kernel->figures[figures[row].figure], figures[row].value);
 }
 
+TEST(a_ptx_pointer_to_a_texture_is_an_image) {
+    g_autoptr(Program) program = read_ptx(HEAD ".entry k(.param .u64 .ptr .texref t) { ret; }\n");
+    const Kernel *kernel = program->kernels->pdata[0];
+    ck_assert_pstr_eq(program->invalid, NULL);
+    ck_assert_int_eq(((const Argument *)kernel->arguments->pdata[0])->kind, ARGUMENT_IMAGE);
+}
+
 TEST(a_ptx_bound_is_not_a_size) {
     g_autoptr(Program) program = read_ptx(HEAD ".entry k() .maxntid 32, 4 { ret; }\n");
     const Kernel *kernel = program->kernels->pdata[0];

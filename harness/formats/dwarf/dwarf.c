@@ -106,6 +106,9 @@ static void state_fact(DwarfReader *reader, const char **fact, const char *text)
 static void read_unit(DwarfReader *reader, Die skeleton, Die unit) {
     DebugFacts *debug = &reader->program->debug;
     const int64_t language = die_number(unit, DW_AT_language, UNKNOWN);
+    const uint32_t tag = bridge_die_tag(unit);
+    if (tag != DW_TAG_compile_unit && tag != DW_TAG_partial_unit && tag != DW_TAG_skeleton_unit)
+        dwarf_fault(reader, "a unit's first entry is no unit");
     state_fact(reader, &debug->format,
                program_printf(reader->program, "DWARF %u", bridge_die_version(unit)));
     state_fact(reader, &debug->kind,

@@ -19,6 +19,10 @@ typedef struct CodeReader {
 // What starts each further line of a function's heading.
 #define NEXT_LINE "\n        "
 
+// These come and go with debug info.
+static const char *const debug_attachments[] = {"dbg",       "DIAssignID", "heapallocsite",
+                                                "llvm.loop", "srcloc",     NULL};
+
 // These name the tool, its arguments or its debug info.
 static const char *const ignored_lists[] = {"llvm.dbg.cu", "llvm.ident", "llvm.commandline",
                                             "nvvmir.version", NULL};
@@ -62,10 +66,14 @@ static const char *rewrite_metadata(CodeReader *reader, const char *at, bool is_
     drop_suffix(text, ' ');
     const size_t before = text->len;
     g_string_append_len(g_string_append(text, is_heading ? NEXT_LINE : " "), at, end + 1 - at);
+    const char *kind = word_at(reader, at + 1, length);
     // `srcloc` is an offset in the source.
-    if (g_str_has_prefix(at, "!srcloc ") ||
-        !nodes_append(reader->nodes, text, end + 2, at + 1, length))
+    const bool is_shown =
+        !g_str_equal(kind, "srcloc") && nodes_append(reader->nodes, text, end + 2, at + 1, length);
+    if (!is_shown && g_strv_contains(debug_attachments, kind))
         drop_suffix(g_string_truncate(text, before), ',');
+    else if (!is_shown)
+        g_string_append_c(text, '!');
     return end + 2 + name_length(end + 2);
 }
 

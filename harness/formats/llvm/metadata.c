@@ -187,11 +187,25 @@ static GPtrArray *find_roots(LLVMModuleRef module) {
     return roots;
 }
 
+// Follows calls and blocks outwards. `starts` has, for each node so far, where its walk began.
+static bool leads_into_circle(GHashTable *starts, LLVMMetadataRef start) {
+    for (LLVMMetadataRef at = start;;) {
+        const DebugNode node = bridge_debug_node(at);
+        if (node.kind != NODE_LOCATION && node.kind != NODE_BLOCK && node.kind != NODE_BLOCK_FILE)
+            return false;
+        if (g_hash_table_contains(starts, at))
+            return g_hash_table_lookup(starts, at) == start;
+        g_hash_table_insert(starts, at, start);
+        at = node.kind == NODE_LOCATION ? node.inlined_at : node.scope;
+    }
+}
+
 // The nodes come in the order in which LLVM prints them.
 void metadata_read_module(Metadata *metadata, LLVMModuleRef module) {
     g_autoptr(GPtrArray) roots = find_roots(module);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
     for (guint i = roots->len; i > 0; i--)
         g_ptr_array_add(pending, roots->pdata[i - 1]);
     while (pending->len > 0) {
@@ -201,6 +215,8 @@ void metadata_read_module(Metadata *metadata, LLVMModuleRef module) {
         const DebugNode node = bridge_debug_node(at);
         if (node.kind == NODE_FILE)
             file_of(metadata, at);
+        if (leads_into_circle(starts, at))
+            metadata->program->invalid = "its debug info has a call or a block within itself";
         read_declaration(metadata, at, &node);
         for (size_t i = bridge_operand_count(at); i > 0; i--)
             g_ptr_array_add(pending, bridge_operand(at, i - 1));

@@ -113,13 +113,16 @@ static Program *read_module(LLVMModuleRef module, const Artifact *artifact, GErr
     g_autoptr(GPtrArray) lines = split_lines(text);
     find_debug_data(program, lines);
     llvm_read_code(program, lines, symbols);
+    if (program->debug_data && !artifact->skip_variables)
+        llvm_read_other_debug_fields(program, lines);
     LLVMDisposeMessage(text);
     if (!read_debug_info(program, module, artifact->skip_variables, error))
         return NULL;
 
     symbols_hide_wrappers(symbols, program);
     program_number_instructions(program);
-    if (!artifact->skip_validation)
+    // LLVM's verifier never leaves a circle.
+    if (!artifact->skip_validation && !program->invalid)
         verify(module, program);
     return g_steal_pointer(&program);
 }

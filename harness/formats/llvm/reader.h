@@ -9,6 +9,9 @@
 // Adds the preamble and the functions of a printed module. They have no frames yet.
 void llvm_read_code(Program *program, const GPtrArray *lines, GHashTable *symbols);
 
+// Adds to the program's `debug.others`.
+void llvm_read_other_debug_fields(Program *program, const GPtrArray *lines);
+
 // The OpClass bits of an instruction's text, from its opcode on. `callee` may be NULL.
 uint32_t llvm_ops(const char *opcode, const char *text, const char *callee);
 

@@ -71,6 +71,9 @@ static const char *read_word(PtxDeclaration *declaration, const char *at) {
         declaration->pointee = "";
     } else if (is_word(at, ".v2") || is_word(at, ".v4") || is_word(at, ".v8")) {
         declaration->lanes = at[2] - '0';
+    } else if (declaration->pointee &&
+               (is_word(at, ".texref") || is_word(at, ".surfref") || is_word(at, ".samplerref"))) {
+        declaration->pointee = ".tex";
     } else if (!read_space(declaration, at)) {
         read_type(declaration, at);
     }

@@ -12,11 +12,12 @@ enum {
 static void describe_parameter(Argument *argument, const PtxDeclaration *parameter) {
     const bool is_single = parameter->elements == 1 && parameter->lanes == 1;
     const bool is_float = parameter->type && parameter->type[1] == 'f' && parameter->type[2] != '1';
-    if (parameter->pointee) {
+    if (g_strcmp0(parameter->pointee, ".tex") == 0 ||
+        (parameter->is_known && parameter->bits == 0)) {
+        argument->kind = ARGUMENT_IMAGE;
+    } else if (parameter->pointee) {
         argument->kind =
             g_str_equal(parameter->pointee, ".shared") ? ARGUMENT_SHARED : ARGUMENT_BUFFER;
-    } else if (parameter->is_known && parameter->bits == 0) {
-        argument->kind = ARGUMENT_IMAGE;
     } else if (is_float || parameter->bits != 64 || !is_single) {
         argument->kind = ARGUMENT_SCALAR;
         if (is_float && is_single)

@@ -4,7 +4,7 @@
 #include "formats/format.h"
 #include "formats/text/outline.h"
 #include "source/lexer.h"
-#include "source/source.h"
+#include "source/preprocessor.h"
 
 enum { INDENT_WIDTH = 4, DEEPEST_INDENT = 16 };
 
@@ -63,6 +63,12 @@ static char *quoted_name(const char *quote) {
     return g_string_free(name, FALSE);
 }
 
+// GLSL has the number of a string where C has a file's name.
+static bool names_no_file(const char *rest) {
+    return !*rest || g_ascii_isdigit(*rest) || g_str_has_prefix(rest, "//") ||
+           g_str_has_prefix(rest, "/*");
+}
+
 static bool read_directive(Reader *reader, const char *operands, uint32_t number, GError **error) {
     char *rest = NULL;
     const uint64_t line = g_ascii_strtoull(operands, &rest, 10);
@@ -75,6 +81,9 @@ static bool read_directive(Reader *reader, const char *operands, uint32_t number
             return error_set(error, ERROR_INPUT, "line %u: the file name of #line does not end",
                              number);
         reader->file = program_file(reader->program, name);
+    } else if (!names_no_file(skip_blanks(rest))) {
+        return error_set(error, ERROR_INPUT, "line %u: the file name of #line needs quotes",
+                         number);
     } else if (!reader->file) {
         reader->file = program_file(reader->program, reader->unnamed_file);
     }
@@ -125,7 +134,7 @@ static void append_piece(GString *code, const Lexer *piece) {
     }
 }
 
-// Each line's code, or NULL, by its number.
+// Each line's code, or NULL, by its number. source_line_exact_code would trim a literal's lines.
 static GPtrArray *exact_lines(const Source *text) {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(lines, (gint)source_line_count(text) + 2);
@@ -166,6 +175,28 @@ static void read_code(Reader *reader, const char *code) {
         release_held(reader, line.function);
 }
 
+// A `#line` that `#if` leaves out is one more line, and no more.
+static bool read_lines(Reader *reader, GError **error) {
+    g_autoptr(GPtrArray) lines = exact_lines(reader->text);
+    g_autoptr(GArray) skipped = skipped_directives(reader->text);
+    for (uint32_t number = 1, next = 0; number <= source_line_count(reader->text); number++) {
+        const bool is_skipped =
+            next < skipped->len && g_array_index(skipped, uint32_t, next) == number;
+        const char *operands = directive_operands(reader, number);
+        next += is_skipped;
+        if (operands && !is_skipped) {
+            if (!read_directive(reader, operands, number, error))
+                return false;
+            continue;
+        }
+        if (!operands && lines->pdata[number])
+            read_code(reader, lines->pdata[number]);
+        reader->line += reader->line != 0;
+    }
+    release_held(reader, NULL);
+    return true;
+}
+
 static Program *generated_text_read(const Artifact *artifact, GError **error) {
     size_t size = 0;
     const char *data = g_bytes_get_data(artifact->bytes, &size);
@@ -175,7 +206,6 @@ static Program *generated_text_read(const Artifact *artifact, GError **error) {
     g_autoptr(Program) program = program_new("generated text");
     g_autoptr(Outline) outline = outline_new();
     g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(Instruction));
-    g_autoptr(GPtrArray) lines = exact_lines(text);
     Reader reader = {
         .program = program,
         .text = text,
@@ -183,19 +213,7 @@ static Program *generated_text_read(const Artifact *artifact, GError **error) {
         .outline = outline,
         .held = held,
     };
-    for (uint32_t number = 1; number <= source_line_count(text); number++) {
-        const char *operands = directive_operands(&reader, number);
-        if (operands) {
-            if (!read_directive(&reader, operands, number, error))
-                return NULL;
-            continue;
-        }
-        if (lines->pdata[number])
-            read_code(&reader, lines->pdata[number]);
-        reader.line += reader.line != 0;
-    }
-    release_held(&reader, NULL);
-    return g_steal_pointer(&program);
+    return read_lines(&reader, error) ? g_steal_pointer(&program) : NULL;
 }
 
 const Format text_format = {
