@@ -39,7 +39,7 @@ all: $(BUILD)/karat ## build build/karat
 
 run: setup ## install what is missing, build, and run the reference suite
 	+@$(SUBMAKE) all
-	$(BUILD)/karat run
+	@ci/reference-suite $(BUILD)/karat
 
 test: setup ## the same set-up, then the unit tests, the end-to-end tests and the reference suite
 	+@$(SUBMAKE) all library $(BUILD)/tests/unit $(BUILD)/tests/e2e
@@ -55,7 +55,7 @@ e2e: $(BUILD)/tests/e2e $(BUILD)/karat library ## the end-to-end tests alone; ta
 	$< $(ONLY)
 
 reference: $(BUILD)/karat
-	@ci/reference-suite $<
+	@ci/reference-suite $< --quiet
 
 sanitize: ## both under the address and undefined-behaviour sanitizers; takes ONLY too
 	+@$(SUBMAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1' CXXFLAGS=-O1 \
