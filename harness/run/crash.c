@@ -1,9 +1,7 @@
 #include "run/crash.h"
 
 #include <errno.h>
-#include <execinfo.h>
 #include <fcntl.h>
-#include <llvm-c/ErrorHandling.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -14,37 +12,18 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "bridge/backtrace.h"
 #include "build/build.h"
 
-enum { FRAMES_SHOWN = 32, OWN_FRAMES = 2, LONGEST_NAME = 200 };
-
-static const int fatal_signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
-static struct sigaction earlier[NSIG];
-
-static void on_crash(int number, siginfo_t *info, void *context) {
-    static const char heading[] = "backtrace:\n";
-    void *frames[FRAMES_SHOWN];
-    const int count = backtrace(frames, FRAMES_SHOWN);
-    (void)!write(STDERR_FILENO, heading, sizeof heading - 1);
-    if (count > OWN_FRAMES)
-        backtrace_symbols_fd(frames + OWN_FRAMES, count - OWN_FRAMES, STDERR_FILENO);
-    (void)signal(number, SIG_DFL);
-    if (earlier[number].sa_flags & SA_SIGINFO)
-        earlier[number].sa_sigaction(number, info, context);
-    (void)raise(number);
-}
+enum { LONGEST_NAME = 200 };
 
 void crash_watch(void) {
     static bool watching;
-    if (watching)
-        return;
+    if (!watching) {
+        g_setenv("LLVM_SYMBOLIZER_PATH", KARAT_LLVM_BINDIR "/llvm-symbolizer", FALSE);
+        bridge_report_crashes();
+    }
     watching = true;
-    void *frame = NULL;
-    backtrace(&frame, 1); // its first call loads a library, which a signal handler may not
-    const struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
-        sigaction(fatal_signals[i], &action, &earlier[fatal_signals[i]]);
-    LLVMEnablePrettyStackTrace();
 }
 
 static void write_script(const char *folder, const char *name, const char *text) {

@@ -100,7 +100,7 @@ static void check_crash_report(void) {
     const char *report = karat(1, "run --no-golden -v c.cl");
     assert_has(report, "SIGABRT");
     assert_has(report, "\"DropLinePass\", on function \"crash\"");
-    assert_has(report, "plugin.so(");
+    assert_has(report, "DropLinePass::run(");
     assert_has(report, ".karat/crashes/c.cl@cpu-x86-64.p32.O2.lines/repeat.sh");
     assert_exit(
         0,

@@ -1,0 +1,13 @@
+// LLVM's report of a crash.
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// From now on a crash prints what LLVM was running and a backtrace, before the earlier handlers.
+void bridge_report_crashes(void);
+
+#ifdef __cplusplus
+}
+#endif
