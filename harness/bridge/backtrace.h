@@ -5,7 +5,7 @@
 extern "C" {
 #endif
 
-// From now on a crash prints what LLVM was running and a backtrace, before the earlier handlers.
+// From now on a crash prints what LLVM was running, and goes on to the earlier handlers.
 void bridge_report_crashes(void);
 
 #ifdef __cplusplus

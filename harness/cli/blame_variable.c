@@ -26,8 +26,9 @@ static void append_followed(Build *build, const char *name, const FollowedVariab
     g_string_append_printf(out, "%s in %s, from ", name,
                            followed->function ? followed->function : "no function");
     const ProgramFile file = {.path = followed->path};
-    position_append(out, build->locator,
-                    (Position){followed->path ? &file : NULL, followed->line, 0});
+    position_append(
+        out, build->locator, (Position){followed->path ? &file : NULL, followed->line, 0},
+        followed->function ? &(Scope){.kind = SCOPE_FUNCTION, .name = followed->function} : NULL);
     g_string_append_c(out, '\n');
     if (append_survivors(build, name, followed, out))
         return;

@@ -26,6 +26,7 @@ typedef struct Page {
     Locator *locator;
     Liveness *liveness;
     GHashTable *contents; // Scope, or NULL, or the Function of steps with no scope -> Contents
+    GPtrArray *types;     // that the page has named so far
     GString *out;
 } Page;
 
@@ -74,9 +75,8 @@ static void sort_into_scopes(const Page *page) {
             is_same_step(g_array_index(steps, Step, steps->len - 1).instruction, instruction))
             continue;
         const Frame *frame = instruction->frame;
-        const Step step = {located ? locator_frame_place(page->locator, frame)
-                                   : (Place){.path = ""},
-                           instruction};
+        const Step step = {
+            located ? locator_frame_place(page->locator, frame) : (Place){.path = ""}, instruction};
         g_array_append_val(steps, step);
     }
 }
@@ -93,7 +93,8 @@ static void append_step(const Page *page, const Step *step) {
         return;
     if (frame->end_line != frame->line)
         position_append(g_string_append(out, " to "), page->locator,
-                        (Position){frame->file, frame->end_line, frame->end_column});
+                        (Position){frame->file, frame->end_line, frame->end_column},
+                        instruction->scope);
     else if (frame->end_column != frame->column)
         column_append(g_string_append(out, " to "), step->place, frame->end_column);
 }
@@ -125,12 +126,20 @@ static void append_steps(const Page *page, GArray *steps, int indent) {
     }
 }
 
+// What a header's functions have inside is the toolkit's, and would bury the user's.
+static bool is_system(const Page *page, const Scope *scope) {
+    const Scope *function = scope_function(scope);
+    return function && function->start.file &&
+           locator_is_system(page->locator, function->start.file);
+}
+
 static void append_heading(const Page *page, const Scope *scope, int indent) {
     GString *out = page->out;
     if (scope->kind == SCOPE_BLOCK) {
         g_string_append_printf(out, "%*sblock, from ", indent, "");
     } else {
         g_autofree char *result = type_text(scope->result);
+        g_ptr_array_add(page->types, (Type *)scope->result);
         g_string_append_printf(out, "%s%*s%s %s: %s", indent == 0 ? "\n" : "", indent, "",
                                scope->kind == SCOPE_INLINED ? "inlined" : "function", scope->name,
                                result);
@@ -138,17 +147,47 @@ static void append_heading(const Page *page, const Scope *scope, int indent) {
             g_string_append_printf(out, ", takes %" PRId64, scope->parameters);
         g_string_append(out, ", from ");
     }
-    position_append(out, page->locator, scope->start);
+    if (is_system(page, scope))
+        g_string_append(out, "a system header");
+    else
+        position_append(out, page->locator, scope->start, scope);
     if (scope->kind == SCOPE_INLINED) {
         g_string_append_printf(out, "\n%*scalled in ", indent + 4, "");
-        position_append(out, page->locator, scope->call);
+        position_append(out, page->locator, scope->call, scope->parent);
     }
     g_string_append_c(out, '\n');
 }
 
 static void append_variables(const Page *page, const GPtrArray *variables, int indent) {
-    for (guint i = 0; i < variables->len; i++)
-        variable_append(page->out, variables->pdata[i], page->liveness, page->locator, indent);
+    for (guint i = 0; i < variables->len; i++) {
+        const Variable *variable = variables->pdata[i];
+        const ProgramFile *file = variable->declared.file;
+        if (variable->is_global && file && locator_is_system(page->locator, file))
+            continue;
+        variable_append(page->out, variable, page->liveness, page->locator, indent);
+        g_ptr_array_add(page->types, (Type *)variable->type);
+    }
+}
+
+// Of a system header's scopes, only the calls that the user's code makes are shown. Returns the
+// indent for the scopes in it.
+static int append_scope(const Page *page, const Scope *scope, int indent) {
+    const Contents *contents = contents_of(page, scope);
+    const bool outermost = !scope || scope->kind == SCOPE_UNIT;
+    const int inner = MIN(indent + 2, DEEPEST_INDENT);
+    if (is_system(page, scope)) {
+        const bool is_users_call = scope->kind == SCOPE_INLINED && !is_system(page, scope->parent);
+        if (is_users_call)
+            append_heading(page, scope, indent);
+        return is_users_call ? inner : indent;
+    }
+    if (!outermost)
+        append_heading(page, scope, indent);
+    else if (contents->variables->len > 0 || contents->steps->len > 0)
+        g_string_append(page->out, scope ? "\nunit\n" : "\nunder no scope\n");
+    append_variables(page, contents->variables, inner);
+    append_steps(page, contents->steps, inner);
+    return outermost ? indent : inner;
 }
 
 typedef struct Pending {
@@ -163,18 +202,10 @@ static void append_scopes(const Page *page) {
     while (stack->len > 0) {
         const Pending next = g_array_index(stack, Pending, stack->len - 1);
         g_array_set_size(stack, stack->len - 1);
-        const Contents *contents = contents_of(page, next.scope);
-        const bool outermost = !next.scope || next.scope->kind == SCOPE_UNIT;
-        if (!outermost)
-            append_heading(page, next.scope, next.indent);
-        else if (contents->variables->len > 0 || contents->steps->len > 0)
-            g_string_append(page->out, next.scope ? "\nunit\n" : "\nunder no scope\n");
-        const int inner = MIN(next.indent + 2, DEEPEST_INDENT);
-        append_variables(page, contents->variables, inner);
-        append_steps(page, contents->steps, inner);
-        for (guint i = contents->scopes->len; i-- > 0;)
-            g_array_append_vals(
-                stack, &(Pending){contents->scopes->pdata[i], outermost ? next.indent : inner}, 1);
+        const int inner = append_scope(page, next.scope, next.indent);
+        const GPtrArray *scopes = contents_of(page, next.scope)->scopes;
+        for (guint i = scopes->len; i-- > 0;)
+            g_array_append_vals(stack, &(Pending){scopes->pdata[i], inner}, 1);
     }
 }
 
@@ -200,11 +231,12 @@ static const char *short_path(const char *path, const char *root) {
     return inside ? inside : g_path_is_absolute(path) ? path_name(path) : path;
 }
 
-static void append_files(GString *out, const Program *program, const char *root) {
+static void append_files(const Page *page, const char *root) {
+    const Program *program = page->program;
     g_autoptr(GPtrArray) lines = strings_new();
     for (guint i = 0; i < program->files->len; i++) {
         const ProgramFile *file = program->files->pdata[i];
-        if (*file->path)
+        if (*file->path && !locator_is_system(page->locator, file))
             g_ptr_array_add(lines,
                             g_strdup_printf("file %s: %s, %s\n", short_path(file->path, root),
                                             file->text ? "source embedded" : "no source",
@@ -212,17 +244,19 @@ static void append_files(GString *out, const Program *program, const char *root)
     }
     strings_sort(lines);
     for (guint i = 0; i < lines->len; i++)
-        g_string_append(out, lines->pdata[i]);
+        g_string_append(page->out, lines->pdata[i]);
 }
 
-static void append_facts(GString *out, const Program *program, const char *root) {
+static void append_facts(const Page *page, const char *root) {
+    const Program *program = page->program;
+    GString *out = page->out;
     const DebugFacts *facts = &program->debug;
     const char *none = program->debug_data ? program->description : "none";
     append_fact(out, "format", facts->format ? facts->format : none);
     append_fact(out, "kind", facts->kind);
     append_fact(out, "language", facts->language);
     append_fact(out, "directory", g_strcmp0(facts->directory, root) == 0 ? "." : facts->directory);
-    append_files(out, program, root);
+    append_files(page, root);
     for (guint i = 0; i < facts->others->len; i++)
         g_string_append_printf(out, "%s\n", (const char *)facts->others->pdata[i]);
 }
@@ -230,11 +264,12 @@ static void append_facts(GString *out, const Program *program, const char *root)
 char *debug_text(const Program *program, Locator *locator, const char *root) {
     g_autoptr(Liveness) liveness = liveness_new(program);
     g_autoptr(GHashTable) contents = g_hash_table_new_full(NULL, NULL, NULL, contents_free);
-    const Page page = {program, locator, liveness, contents, g_string_new(NULL)};
-    append_facts(page.out, program, root);
+    g_autoptr(GPtrArray) types = g_ptr_array_new();
+    const Page page = {program, locator, liveness, contents, types, g_string_new(NULL)};
+    append_facts(&page, root);
     sort_into_scopes(&page);
     append_scopes(&page);
     append_unscoped_code(&page);
-    types_append(page.out, program);
+    types_append(page.out, types);
     return g_string_free(page.out, FALSE);
 }

@@ -48,11 +48,19 @@ static bool says_more_than_its_name(const Type *type) {
     return type->kind != TYPE_QUALIFIED && (!spelled || type->bits != UNKNOWN);
 }
 
-void types_append(GString *out, const Program *program) {
+void types_append(GString *out, GPtrArray *types) {
     g_autoptr(GPtrArray) definitions = strings_new();
-    for (guint i = 0; i < program->types->len; i++)
-        if (says_more_than_its_name(program->types->pdata[i]))
-            g_ptr_array_add(definitions, definition_of(program->types->pdata[i]));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < types->len; i++) {
+        const Type *type = types->pdata[i];
+        if (!type || !g_hash_table_add(seen, (Type *)type))
+            continue;
+        g_ptr_array_add(types, (Type *)type->base);
+        for (guint j = 0; j < type->members->len; j++)
+            g_ptr_array_add(types, (Type *)g_array_index(type->members, Member, j).type);
+        if (says_more_than_its_name(type))
+            g_ptr_array_add(definitions, definition_of(type));
+    }
     strings_sort(definitions);
     for (guint i = 0; i < definitions->len; i++)
         if (i == 0 || !g_str_equal(definitions->pdata[i - 1], definitions->pdata[i]))

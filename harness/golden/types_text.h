@@ -3,5 +3,6 @@
 
 #include "model/program.h"
 
-// Each type that says more than its name does, once, in the order of the names.
-void types_append(GString *out, const Program *program);
+// Those Types (any of which may be NULL) and all that they are made of, which are added to the
+// array. Each that says more than its name does stands once, in the order of the names.
+void types_append(GString *out, GPtrArray *types);

@@ -15,12 +15,13 @@ void column_append(GString *out, Place place, uint32_t column) {
     }
 }
 
-void position_append(GString *out, Locator *locator, Position position) {
+void position_append(GString *out, Locator *locator, Position position, const Scope *scope) {
     if (position.line == 0) {
         g_string_append(out, "no line");
         return;
     }
-    const Place place = locator_place(locator, position.file, position.line);
+    Place place = locator_place(locator, position.file, position.line);
+    place.function = scope_function(scope) ? scope_function(scope)->name : NULL;
     g_string_append_printf(out, "`%s`", locator_name(locator, place));
     if (position.column != 0)
         column_append(g_string_append(out, " at "), place, position.column);
@@ -49,8 +50,7 @@ static GArray *readings_of(const Variable *variable, const Liveness *liveness, L
         const Stretch *stretch = &g_array_index(stretches, Stretch, i);
         if (!stretch->frame)
             continue;
-        const Reading reading = {locator_frame_place(locator, stretch->frame),
-                                 stretch->range};
+        const Reading reading = {locator_frame_place(locator, stretch->frame), stretch->range};
         g_array_append_val(readings, reading);
     }
     g_array_sort(readings, compare_readings);
@@ -126,7 +126,7 @@ void variable_append(GString *out, const Variable *variable, const Liveness *liv
         g_string_append(out, variable->is_global ? "global" : "variable");
     g_string_append_printf(out, " %s: %s, from ", *variable->name ? variable->name : "(unnamed)",
                            type);
-    position_append(out, locator, variable->declared);
+    position_append(out, locator, variable->declared, variable->scope);
     g_string_append_c(out, '\n');
     append_locations(out, variable, liveness, locator, indent + 4);
 }

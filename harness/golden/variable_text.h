@@ -4,8 +4,8 @@
 #include "model/liveness.h"
 #include "source/locator.h"
 
-// "`y = x * x;` at `y`", or "no line".
-void position_append(GString *out, Locator *locator, Position position);
+// "`y = x * x;` at `y`", or "no line". `scope` is the one that it is in, or NULL.
+void position_append(GString *out, Locator *locator, Position position, const Scope *scope);
 
 // The column's name in backquotes; by its number only where the line's text cannot be had.
 void column_append(GString *out, Place place, uint32_t column);

@@ -1,8 +1,11 @@
 #include "run/crash.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -11,19 +14,86 @@
 
 #include "base/bounds.h"
 #include "base/files.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "bridge/backtrace.h"
 #include "build/build.h"
 
-enum { LONGEST_NAME = 200 };
+enum { FRAMES_SHOWN = 24, LONGEST_NAME = 200, SYMBOLISER_SECONDS = 20 };
+
+#define FRAME "frame: "
+
+static const int fatal_signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
+static struct sigaction earlier[NSIG];
+static char *own_path;
+
+// Only each frame's file and offset. LLVM's own backtrace starts a program from the handler, and
+// if that fails it turns the crash into an error, which an `error:` could take for a refusal.
+static void on_crash(int number, siginfo_t *info, void *context) {
+    void *frames[FRAMES_SHOWN];
+    const int count = backtrace(frames, FRAMES_SHOWN);
+    Dl_info own = {0};
+    dladdr(fatal_signals, &own);
+    for (int i = 1; i < count; i++) {
+        Dl_info place = {0};
+        if (dladdr(frames[i], &place))
+            dprintf(STDERR_FILENO, FRAME "\"%s\" %#tx\n",
+                    place.dli_fbase == own.dli_fbase && own_path ? own_path : place.dli_fname,
+                    (char *)frames[i] - (char *)place.dli_fbase - 1);
+    }
+    (void)signal(number, SIG_DFL);
+    if (earlier[number].sa_flags & SA_SIGINFO)
+        earlier[number].sa_sigaction(number, info, context);
+    (void)raise(number);
+}
 
 void crash_watch(void) {
     static bool watching;
-    if (!watching) {
-        g_setenv("LLVM_SYMBOLIZER_PATH", KARAT_LLVM_BINDIR "/llvm-symbolizer", FALSE);
-        bridge_report_crashes();
-    }
+    if (watching)
+        return;
     watching = true;
+    own_path = g_file_read_link("/proc/self/exe", NULL);
+    void *frame = NULL;
+    backtrace(&frame, 1); // its first call loads a library, which a signal handler may not
+    const struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
+        sigaction(fatal_signals[i], &action, &earlier[fatal_signals[i]]);
+    bridge_report_crashes();
+}
+
+static void append_backtrace(Finding *crash, GPtrArray *frames) {
+    static const char *const command[] = {(KARAT_LLVM_BINDIR "/llvm-symbolizer"), "--pretty-print",
+                                          "--no-inlines", "--basenames", "--no-debuginfod"};
+    const guint count = frames->len;
+    for (size_t i = 0; i < G_N_ELEMENTS(command); i++)
+        g_ptr_array_insert(frames, (gint)i, g_strdup(command[i]));
+    g_autoptr(Process) process = process_run(
+        &(Command){.arguments = strings_vector(frames), .timeout_seconds = SYMBOLISER_SECONDS},
+        NULL);
+    g_autofree char *dense = text_replace(process ? process->output->str : "", "\n\n", "\n");
+    g_auto(GStrv) names = g_strsplit(g_strchomp(dense), "\n", -1);
+    finding_append(crash, "backtrace:");
+    for (guint i = 0; i < count; i++) {
+        const char *name = g_strv_length(names) == count ? names[i] : "??";
+        if (*name == '?')
+            name = frames->pdata[G_N_ELEMENTS(command) + i];
+        const char *unplaced = g_str_has_suffix(name, ":0:0") ? g_strrstr(name, " at ") : NULL;
+        finding_append(crash, "  #%u %.*s", i,
+                       (int)(unplaced ? (size_t)(unplaced - name) : strlen(name)), name);
+    }
+}
+
+void crash_append_output(Finding *crash, const char *output) {
+    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
+    g_autoptr(GPtrArray) frames = strings_new();
+    for (char **line = lines; *line; line++) {
+        if (g_str_has_prefix(*line, FRAME))
+            g_ptr_array_add(frames, g_strdup(*line + strlen(FRAME)));
+        else if (**line)
+            finding_append(crash, "%s", *line);
+    }
+    if (frames->len > 0)
+        append_backtrace(crash, frames);
 }
 
 static void write_script(const char *folder, const char *name, const char *text) {

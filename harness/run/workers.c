@@ -139,9 +139,7 @@ static void explain_death(const Workers *workers, const TaskEnd *end, GPtrArray 
     else
         finding =
             findings_add(findings, CHECK_CRASH, path, 0, "the compile crashed: its worker %s", how);
-    g_autofree char *output = g_strchomp(g_strdup(end->output));
-    if (*output)
-        finding_append(finding, "%s", output);
+    crash_append_output(finding, end->output);
 }
 
 static void task_done(void *data, const TaskEnd *end) {

@@ -104,7 +104,10 @@ TEST(blame_names_the_pass_that_took_a_variable) {
 TEST(blame_follows_a_variable_through_machine_passes_and_spirv_opt) {
     put_opencl("//@ targets: amdgpu\n");
     assert_has(karat(0, "blame k.cl --variable cells"), "(back end, pass");
-    put_glsl("//@ pipeline: ssa-rewrite strip-nonsemantic\n");
-    assert_has(karat(0, "blame k.comp --variable pos"),
-               "last location in strip-nonsemantic (optimiser");
+    put_glsl("");
+    edit("fixtures/k.comp", "    cells[pos] =",
+         "    bool never = false;\n    if (never) {\n        float lost = cells[1];\n"
+         "        cells[2] = lost;\n    }\n    cells[pos] =");
+    assert_has(karat(0, "blame k.comp --variable lost"),
+               "location in eliminate-dead-branches (optimiser");
 }

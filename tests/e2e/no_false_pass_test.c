@@ -77,7 +77,7 @@ static const struct {
     {"//@ debug: ful", "did you mean 'full'?"},
     {"//@[amdgup] maps: \"x * x\"", "did you mean 'amdgpu'?"},
     {"//@[nvptx] maps: \"x * x\"", "[directive]"},
-    {"//@ debug: none\n//@ golden: lines", "has no `lines` golden"},
+    {"//@ debug: none\n//@ golden: lines", "has no `lines` or `debug` golden"},
     {"//@ maps: \"no such text\"", "[directive]"},
     {"//@ maps: \"pos\"", "uint pos = get_global_id(0);"},
     {"//@ maps: \"x * x\" op store", "global_store_b32 at k.cl:10"},

@@ -17,7 +17,10 @@ static const struct {
     {"bad.cl", "echo '#include \"bad.cl\"'", "limit of 64"},
     {"bad.comp", "printf '#version 450\\n#include \"loop.h\"\\nvoid main() {}\\n'", "limit of 64"},
     {"bad.comp", "printf '#version 450\\n#include \"none.h\"\\nvoid main() {}\\n'", "none.h"},
-    {"bad.cl", "echo \"//@ variants: $(seq -f v%g -s ' ' 400)\"; echo 'int f();'", "1,024"},
+    {"bad.cl",
+     "echo \"//@ variants: $(seq -f v%g -s ' ' 999)\"; echo '//@ sweep: N 1 2 3 4 5 6'; echo 'int "
+     "f();'",
+     "16,384"},
     {"bad.cl", "true", "empty"},
     {"bad.comp", "echo '// only a comment'", "empty"},
     {"bad.cl", "printf 'kernel void k() {}\\0'", "save it as UTF-8"},
