@@ -142,6 +142,11 @@ static void note_name(FileFacts *file, SourceName *symbol, uint32_t index, bool 
         g_hash_table_add(file->facts,
                          fact_key(DECLARED_IN_STATEMENT, symbol, token->statement + 1));
     }
+    // `uniform Block { … } name;` is one declaration from its first line on.
+    const Token *before = token_at(code, index - 1LL);
+    if (token_is_sign(before, "}") && token_is_sign(token_at(code, index + 1), ";,[="))
+        g_hash_table_add(file->facts, fact_key(DECLARED_IN_STATEMENT, symbol,
+                                               token_at(code, before->opening)->statement + 1));
 }
 
 // Whether the token is the name in a function's definition within `impl … for`.
@@ -204,7 +209,8 @@ SourceNames *source_names_new(const GPtrArray *sources, const GPtrArray *defines
     // Macros first: one file uses what another defines.
     for (guint i = 0; i < sources->len; i++) {
         FileFacts *file = g_new(FileFacts, 1);
-        *file = (FileFacts){.language = source_language(sources->pdata[i]), .tokens = tokens_scan(sources->pdata[i]),
+        *file = (FileFacts){.language = source_language(sources->pdata[i]),
+                            .tokens = tokens_scan(sources->pdata[i]),
                             .facts = g_hash_table_new(NULL, NULL),
                             .lines = g_new0(LineFacts, source_line_count(sources->pdata[i]) + 1)};
         g_hash_table_insert(names->files, sources->pdata[i], file);

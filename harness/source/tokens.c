@@ -27,7 +27,9 @@ bool token_is_any_word(const Token *token, const char *const *words) {
 static void close_last(GArray *tokens, GArray *open, uint32_t closing) {
     if (open->len == 0)
         return;
-    g_array_index(tokens, Token, g_array_index(open, uint32_t, open->len - 1)).closing = closing;
+    const uint32_t opening = g_array_index(open, uint32_t, open->len - 1);
+    g_array_index(tokens, Token, opening).closing = closing;
+    g_array_index(tokens, Token, closing).opening = opening;
     g_array_set_size(open, open->len - 1);
 }
 
@@ -66,6 +68,7 @@ static void add_token(GArray *tokens, const Lexer *at, bool after_decorator) {
         .line = at->line,
         .statement = goes_on ? token_at(tokens, tokens->len - 1)->statement : tokens->len,
         .closing = tokens->len,
+        .opening = tokens->len,
         .kind = at->kind,
     };
     g_array_append_val(tokens, token);

@@ -9,9 +9,10 @@ typedef struct Token {
     uint32_t length;
     uint32_t line;
     uint32_t statement; // the index of its statement's first token
-    uint32_t closing;   // for a bracket or a brace, the index of its partner; else its own
+    uint32_t closing; // for a bracket or a brace that opens, the index of its partner; else its own
+    uint32_t opening; // the same for one that closes
     Lexeme kind;
-    bool top_level; // outside all braces and brackets
+    bool top_level;   // outside all braces and brackets
     bool in_brackets; // or in an initialiser's braces
 } Token;
 

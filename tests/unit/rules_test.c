@@ -81,7 +81,8 @@ static const Shape declarations[] = {
     {"k.cl", "void k() {\nint v = 1;\nv = 2;\nw = v + 1;\nreturn v;\n\n}\n", "nynnnnn"},
     {"k.cl", "void k() {\nfloat a,\n*v;\ns.v = 1;\np->v = 1;\ng(v);\n}\n", "nyynnnn"},
     {"k.hlsl", "[numthreads(1, 1, 1)]\nvoid v(int a,\nint b)\n{\nx = 1;\n}\n", "yyyynn"},
-    {"k.comp", "buffer B {\nint a;\n} v;\nint w;\n", "..yn"},
+    {"k.comp", "buffer B {\nint a;\n} v;\nint w;\n", "y.yn"},
+    {"k.comp", "int w;\nuniform B\n{\nint a;\n} v[2];\n", "nyyny"},
     {"k.cl", "void k() {\nint v[] = {1,\n2};\nx = 1;\n}\n", "nyynn"},
     {"k.cl", "#define with(n) int n\nvoid k() {\nwith(v);\nv = 1;\n}\n", ".nyn"},
     {"k.py", "def k():\n  v = 1\n", ".y"},
@@ -107,6 +108,33 @@ TEST(only_the_sources_own_names_need_a_line) {
         g_array_append_vals(program->declarations,
                             &(Declaration){.kind = DECLARATION_VARIABLE, .name = names[i]}, 1);
     ck_assert_str_eq(findings_of(program), "declaration: variable 'v' is declared at line 0\n");
+}
+
+TEST(a_member_needs_a_line_only_if_it_has_a_file) {
+    g_autoptr(Program) program = program_of("k.rs", "struct S { v: u8 }\n");
+    emit(program, (Instruction){.frame = frame_at(program, 1, 0)});
+    Declaration member = {.kind = DECLARATION_MEMBER, .name = "v"};
+    g_array_append_val(program->declarations, member);
+    ck_assert_str_eq(findings_of(program), "");
+    member.file = program->files->pdata[0];
+    g_array_append_val(program->declarations, member);
+    ck_assert_str_eq(findings_of(program), "declaration: member 'v' is declared at line 0\n");
+}
+
+TEST(the_order_of_a_functions_variables_is_no_change_of_code) {
+    Program *programs[3];
+    const char *const texts[][3] = {{"%a", "%b", "add"}, {"%b", "%a", "add"}, {"%a", "%b", "mul"}};
+    for (size_t i = 0; i < 3; i++) {
+        programs[i] = program_of("k.comp", "x = 1;\n");
+        for (size_t j = 0; j < 3; j++)
+            emit(programs[i], (Instruction){texts[i][j], j < 2 ? "OpVariable" : "op",
+                                            .frame = frame_at(programs[i], 1, 0)});
+    }
+    ck_assert_str_eq(findings_with((RuleInput){programs[1], .undebugged = programs[0]}), "");
+    assert_has(findings_with((RuleInput){programs[2], .undebugged = programs[0]}),
+               "debug-changes-code");
+    for (size_t i = 0; i < 3; i++)
+        program_free(programs[i]);
 }
 
 TEST(a_macro_of_the_command_line_may_hide_a_call) {

@@ -8,6 +8,12 @@ static bool is_reserved(const char *name) {
 }
 
 static void check_line_zero(RuleContext *context, const Declaration *declaration, Place place) {
+    // Some compilers give no member a place at all, and the system's are not the user's to mend.
+    const ProgramFile *file = declaration->file;
+    Locator *locator = context->input->locator;
+    if ((declaration->kind == DECLARATION_MEMBER && (!file || *path_name(file->path) == '<')) ||
+        (file && locator_is_system(locator, file)))
+        return;
     // A name that the sources never spell is the compiler's own.
     if (context->sources->len > 0 && !source_names_find(context_names(context), declaration->name))
         return;
