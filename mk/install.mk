@@ -6,7 +6,10 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 DOCDIR ?= $(DATADIR)/doc/karat
 
-MANUAL := $(wildcard README.md docs/*.md docs/*.png docs/*/*.png)
+OPEN := [(]
+# With the files outside docs/ that its pages link to.
+LINKED = $(shell grep -ohE '\]$(OPEN)\.\./[A-Za-z0-9_./-]+' docs/*.md | cut -c6- | sort -u | xargs -I{} find {} -type f)
+MANUAL = $(sort $(wildcard README.md CHANGELOG.md docs/*.md docs/*.png docs/*/*.png) $(LINKED))
 COMPLETION = $(DATADIR)/bash-completion/completions/karat
 MAN_PAGE = $(DATADIR)/man/man1/karat.1
 
