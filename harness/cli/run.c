@@ -67,7 +67,10 @@ static ExitCode run_once(RunOptions *options) {
 // `watch` is NULL the first time.
 static void run_round(RunOptions *options, Session *session, const Watch *watch) {
     g_autoptr(GError) error = NULL;
+    g_autoptr(GHashTable) fixtures = watch ? watch_fixtures(watch) : NULL;
+    options->request.fixtures = fixtures;
     g_autoptr(RunPlan) plan = run_options_plan(options, session->config, &error);
+    options->request.fixtures = NULL;
     if (plan && watch)
         watch_narrow(watch, plan);
     if (plan && plan->cases->len + plan->failures->len == 0)

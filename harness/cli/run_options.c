@@ -157,7 +157,8 @@ Session *run_options_session(RunOptions *options, const Config *config) {
 
 RunPlan *run_options_plan(const RunOptions *options, const Config *config, GError **error) {
     RunPlan *plan = run_plan_new(config, &options->request, error);
-    for (guint i = 0; plan && i < plan->suite->warnings->len; i++) {
+    // Under `--watch`, once is enough.
+    for (guint i = 0; plan && !options->request.fixtures && i < plan->suite->warnings->len; i++) {
         g_autofree char *warning = text_printable(plan->suite->warnings->pdata[i]);
         fprintf(stderr, "%s\n", warning);
     }

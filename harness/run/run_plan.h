@@ -7,7 +7,8 @@
 typedef struct Request {
     const char *const *operands; // NULL-terminated, or NULL
     const char *const *targets;  // likewise
-    const char *filter; // Bazel's: operands, between commas, that narrow the others; or NULL
+    const char *filter;   // Bazel's: operands, between commas, that narrow the others; or NULL
+    GHashTable *fixtures; // if not NULL, only the fixtures with these names
     bool only_failed;
     bool with_stale;
     Shard shard;

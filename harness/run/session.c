@@ -6,6 +6,7 @@
 #include "golden/toolchain.h"
 #include "run/channels.h"
 #include "run/crash.h"
+#include "run/watched_files.h"
 
 typedef struct Progress {
     Session *session;
@@ -27,9 +28,8 @@ static json_t *check_case(void *data, const Case *test) {
         json_object_set_new(reply, "channels", json_text(text));
     }
     if (session->dependencies) {
-        if (!build->compiled->artifact.bytes)
-            strings_add_once(build->compiled->dependencies, ANY_FILE);
-        g_autofree char *list = strings_join(build->compiled->dependencies, "\n");
+        g_autoptr(GPtrArray) files = watched_files(test, build->compiled->dependencies);
+        g_autofree char *list = strings_join(files, "\n");
         json_object_set_new(reply, "dependencies", json_text(list));
     }
     return reply;
@@ -88,6 +88,13 @@ static CaseResult *result_of(const CaseEnd *end) {
     return result;
 }
 
+static void note_dependencies(Session *session, const CaseEnd *end) {
+    const char *list = json_text_at(end->reply, "dependencies");
+    g_autoptr(GPtrArray) guessed = list ? NULL : watched_files(end->test, NULL);
+    g_hash_table_insert(session->dependencies, g_strdup(end->test->id),
+                        list ? g_strsplit(list, "\n", -1) : g_strdupv((char **)guessed->pdata));
+}
+
 static bool case_done(void *data, const CaseEnd *end) {
     Progress *progress = data;
     Session *session = progress->session;
@@ -106,12 +113,8 @@ static bool case_done(void *data, const CaseEnd *end) {
         terminal_clear_progress(session->terminal);
         channels_print(json_text_at(end->reply, "channels"));
     }
-    const char *dependencies = json_text_at(end->reply, "dependencies");
-    if (dependencies)
-        g_hash_table_insert(session->dependencies, g_strdup(result->id),
-                            g_strsplit(dependencies, "\n", -1));
-    else if (session->dependencies)
-        g_hash_table_remove(session->dependencies, result->id);
+    if (session->dependencies)
+        note_dependencies(session, end);
     return add_result(progress, result);
 }
 

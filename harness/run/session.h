@@ -6,9 +6,6 @@
 #include "run/run_plan.h"
 #include "run/workers.h"
 
-// Among the dependencies of a case that did not compile, perhaps for want of a file.
-#define ANY_FILE "*"
-
 typedef struct SessionOptions {
     uint32_t jobs;
     int64_t memory_mebibytes; // -1 leaves each case's own
@@ -23,7 +20,7 @@ typedef struct Session {
     Terminal *terminal;
     Checker checker; // used in the workers
     Workers *workers;
-    // If not NULL, gets the files that each case read besides its fixture: id -> GStrv.
+    // If not NULL, gets the watched_files of each case: id -> GStrv.
     GHashTable *dependencies;
 } Session;
 

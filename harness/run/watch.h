@@ -1,5 +1,5 @@
-// Which cases to run again, for `--watch`. It looks at the files' times and sizes, which works on
-// every file system and with every editor's way of saving.
+// Which cases to run again, for `--watch`. The kernel's events give a quick answer. A look at all
+// files' times and sizes, now and then, finds what they miss, as on a network file system.
 #pragma once
 
 #include "run/run_plan.h"
@@ -14,6 +14,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watch, watch_free)
 // Waits until a file has changed. False if a signal came first.
 bool watch_wait(Watch *watch);
 bool watch_config_changed(const Watch *watch);
+
+// The set of the names of the fixtures that the changes of the last wait may concern.
+GHashTable *watch_fixtures(const Watch *watch);
 
 // Leaves only the cases whose source, includes, goldens or compiler changed in the last wait.
 void watch_narrow(const Watch *watch, RunPlan *plan);

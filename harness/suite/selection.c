@@ -18,6 +18,7 @@ struct Selection {
     GPtrArray *targets;  // of Term, whose one name is the start of a key
     GHashTable *ids;     // or NULL
     GHashTable *fixtures_of_ids;
+    GHashTable *fixtures; // or NULL
     bool took_any;
 };
 
@@ -114,14 +115,20 @@ void selection_restrict(Selection *selection, GHashTable *ids) {
                              g_strndup(id, (size_t)(strrchr(id, '@') - (char *)id)));
 }
 
+void selection_restrict_fixtures(Selection *selection, GHashTable *names) {
+    selection->fixtures = names;
+}
+
 bool selection_is_everything(const Selection *selection) {
     bool all = selection->operands->len == 0;
     for (guint i = 0; i < selection->operands->len; i++)
         all = all || strings_contain(((const Term *)selection->operands->pdata[i])->names, "");
-    return all && selection->targets->len == 0 && !selection->ids;
+    return all && selection->targets->len == 0 && !selection->ids && !selection->fixtures;
 }
 
 bool selection_may_take(const Selection *selection, const char *fixture) {
+    if (selection->fixtures && !g_hash_table_contains(selection->fixtures, fixture))
+        return false;
     for (guint i = 0; i < selection->operands->len; i++) {
         const Term *term = selection->operands->pdata[i];
         for (guint j = 0; j < term->names->len; j++) {
@@ -225,6 +232,8 @@ bool selection_takes(Selection *selection, const char *id, const char *fixture, 
 }
 
 bool selection_check_used(const Selection *selection, GError **error) {
+    if (selection->fixtures)
+        return true;
     for (guint i = 0; i < selection->operands->len; i++) {
         const Term *term = selection->operands->pdata[i];
         if (!term->used)

@@ -1,0 +1,93 @@
+#include "run/watched_files.h"
+
+#include "base/bounds.h"
+#include "base/files.h"
+#include "base/text.h"
+
+// A header that includes itself through a link would otherwise have no end of names.
+enum { MOST_FILES = 10000 };
+
+typedef struct Finder {
+    const char *root;
+    GPtrArray *folders;
+    GPtrArray *files;
+    GHashTable *known; // those files
+} Finder;
+
+static void add_file(Finder *finder, const char *name, const char *folder) {
+    g_autofree char *path = g_canonicalize_filename(name, folder);
+    if (finder->files->len >= MOST_FILES || g_hash_table_contains(finder->known, path))
+        return;
+    g_hash_table_add(finder->known, path);
+    g_ptr_array_add(finder->files, g_steal_pointer(&path));
+}
+
+static void add_include_flags(Finder *finder, const GPtrArray *words) {
+    static const char *const flags[] = {"-I", "-isystem", "-iquote"};
+    for (guint i = 0; words && i < words->len; i++) {
+        for (size_t j = 0; j < G_N_ELEMENTS(flags); j++) {
+            const char *word = words->pdata[i];
+            if (!g_str_has_prefix(word, flags[j]))
+                continue;
+            const char *attached = word + strlen(flags[j]);
+            const char *folder = *attached || i + 1 == words->len ? attached : words->pdata[i + 1];
+            g_ptr_array_add(finder->folders, g_canonicalize_filename(folder, finder->root));
+        }
+    }
+}
+
+// A macro may hold the name, so a definition counts too. Too many files only cost a `stat` each.
+static void add_includes(Finder *finder, const char *text, const char *own_folder) {
+    static GRegex *include;
+    if (!include)
+        include = g_regex_new("(?:include\\w*[ \\t(!]*|define[ \\t]+\\w+[ \\t]+|^\\w+=)"
+                              "[\"<]([^\"<>\\n]{1,255})[\">]",
+                              G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(include, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        add_file(finder, name, own_folder);
+        for (guint i = 0; i < finder->folders->len; i++)
+            add_file(finder, name, finder->folders->pdata[i]);
+    }
+}
+
+// The program, and the script that it may be given to run.
+static void add_compiler(Finder *finder, const ExternalCompiler *compiler) {
+    const char *const *command = strings_vector(compiler->command);
+    g_autofree char *program = strchr(command[0], '/') ? NULL : g_find_program_in_path(command[0]);
+    add_file(finder, program ? program : command[0], finder->root);
+    if (command[1])
+        add_file(finder, command[1], finder->root);
+    for (guint i = 0; compiler->inputs && i < compiler->inputs->len; i++)
+        add_file(finder, compiler->inputs->pdata[i], finder->root);
+}
+
+GPtrArray *watched_files(const Case *test, const GPtrArray *read) {
+    const Settings *settings = case_settings(test);
+    const ExternalCompiler *external = test->compiler->external;
+    g_autoptr(GPtrArray) folders = strings_new();
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *own_folder = g_path_get_dirname(test->fixture->path);
+    Finder finder = {settings->root, folders, strings_new(), known};
+    g_ptr_array_add(folders, g_strdup(own_folder));
+    for (guint i = 0; i < settings->includes->len; i++)
+        strings_add_once(folders, settings->includes->pdata[i]);
+    add_include_flags(&finder, settings->flags);
+    add_include_flags(&finder, external ? external->command : NULL);
+    add_file(&finder, test->fixture->path, finder.root);
+    for (guint i = 0; read && i < read->len; i++)
+        add_file(&finder, read->pdata[i], finder.root);
+    for (guint i = 0; i < settings->defines->len; i++)
+        add_includes(&finder, settings->defines->pdata[i], own_folder);
+    for (guint i = 0; i < finder.files->len; i++) {
+        g_autofree char *folder = g_path_get_dirname(finder.files->pdata[i]);
+        g_autofree char *text = file_read_text(finder.files->pdata[i], MAX_SOURCE_BYTES, "", NULL);
+        if (text)
+            add_includes(&finder, text, folder);
+    }
+    if (external)
+        add_compiler(&finder, external);
+    return finder.files;
+}
