@@ -28,7 +28,7 @@ typedef struct Build {
     Liveness *liveness;          // see build_liveness
     char *pass_changes;          // the text of the `passes` golden, or NULL
     json_t *pass_times;          // or NULL
-    GHashTable *by_line; // see build_instructions_on
+    GHashTable *by_line;         // see build_instructions_on
     char *outputs[OUTPUT_TOTAL]; // see build_output
 } Build;
 

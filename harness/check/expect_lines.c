@@ -123,9 +123,9 @@ void expect_maps(Build *build, const Directive *directive) {
         if (!has_op(instruction, directive))
             continue;
         const Frame *users = locator_user_frame(build->locator, instruction->frame);
-        if (!mapping->frames ||
-            (build->program->has_inline_chains && (has_frames(instruction->frame, mapping->frames) ||
-                                                   has_frames(users, mapping->frames))))
+        if (!mapping->frames || (build->program->has_inline_chains &&
+                                 (has_frames(instruction->frame, mapping->frames) ||
+                                  has_frames(users, mapping->frames))))
             return;
         has_the_op = true;
     }

@@ -70,7 +70,8 @@ static bool find_by_text(const Program *program, Locator *locator, const char *t
         const Source *source = sources->pdata[i];
         g_autoptr(GArray) lines = source_lines_with(source, text);
         for (guint j = 0; j < lines->len; j++) {
-            const Place place = {source, g_array_index(lines, uint32_t, j), .path = source_path(source)};
+            const Place place = {source, g_array_index(lines, uint32_t, j),
+                                 .path = source_path(source)};
             g_array_append_val(places, place);
         }
     }

@@ -11,7 +11,7 @@ typedef struct Span {
     uint32_t line;
     uint32_t column;
     uint32_t occurrence; // among the line's spans with this name, from 1
-    uint32_t tabs; // on the line, up to its end
+    uint32_t tabs;       // on the line, up to its end
     bool in_decorator;
 } Span;
 
@@ -53,7 +53,9 @@ Columns *columns_new(const Language *language, const char *text) {
                      (Span){.offset = (uint32_t)(at.text - text),
                             .length = at.length,
                             .line = at.line,
-                            .column = (uint32_t)(at.text - line_start) + 1, .tabs = tabs, .in_decorator = at.whole.in_decorator});
+                            .column = (uint32_t)(at.text - line_start) + 1,
+                            .tabs = tabs,
+                            .in_decorator = at.whole.in_decorator});
         }
     }
     return columns;

@@ -5,8 +5,25 @@
 enum { DEEPEST_BRACKET = 64, BITS = 64 };
 
 typedef enum Operation {
-    OR_ELSE, AND_THEN, EQUAL, UNEQUAL, SHIFT_LEFT, SHIFT_RIGHT, AT_MOST, AT_LEAST,
-    OR, XOR, AND, LESS, GREATER, ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, OPERATION_TOTAL
+    OR_ELSE,
+    AND_THEN,
+    EQUAL,
+    UNEQUAL,
+    SHIFT_LEFT,
+    SHIFT_RIGHT,
+    AT_MOST,
+    AT_LEAST,
+    OR,
+    XOR,
+    AND,
+    LESS,
+    GREATER,
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    DIVIDE,
+    REMAINDER,
+    OPERATION_TOTAL
 } Operation;
 
 // A sign comes before those that it starts with.
@@ -14,11 +31,12 @@ static const struct {
     const char *sign;
     int precedence;
 } operations[] = {
-    [OR_ELSE] = {"||", 1},    [AND_THEN] = {"&&", 2},    [EQUAL] = {"==", 6},   [UNEQUAL] = {"!=", 6},
-    [SHIFT_LEFT] = {"<<", 8}, [SHIFT_RIGHT] = {">>", 8}, [AT_MOST] = {"<=", 7}, [AT_LEAST] = {">=", 7},
-    [OR] = {"|", 3},          [XOR] = {"^", 4},          [AND] = {"&", 5},      [LESS] = {"<", 7},
-    [GREATER] = {">", 7},     [ADD] = {"+", 9},          [SUBTRACT] = {"-", 9}, [MULTIPLY] = {"*", 10},
-    [DIVIDE] = {"/", 10},     [REMAINDER] = {"%", 10},
+    [OR_ELSE] = {"||", 1},  [AND_THEN] = {"&&", 2},   [EQUAL] = {"==", 6},
+    [UNEQUAL] = {"!=", 6},  [SHIFT_LEFT] = {"<<", 8}, [SHIFT_RIGHT] = {">>", 8},
+    [AT_MOST] = {"<=", 7},  [AT_LEAST] = {">=", 7},   [OR] = {"|", 3},
+    [XOR] = {"^", 4},       [AND] = {"&", 5},         [LESS] = {"<", 7},
+    [GREATER] = {">", 7},   [ADD] = {"+", 9},         [SUBTRACT] = {"-", 9},
+    [MULTIPLY] = {"*", 10}, [DIVIDE] = {"/", 10},     [REMAINDER] = {"%", 10},
 };
 
 static const Value unknown = {0};

@@ -90,10 +90,12 @@ static bool declares_variable(const GArray *code, uint32_t index) {
                                          "struct", "using",  "new",   "delete", "throw", "in",
                                          "as",     "sizeof", "const", NULL};
     const Token *before = token_at(code, index - 1LL);
-    const bool pointer = token_is_sign(before, "*") && token_at(code, index)->statement == index - 2;
+    const bool pointer =
+        token_is_sign(before, "*") && token_at(code, index)->statement == index - 2;
     before = pointer ? token_at(code, index - 2LL) : before;
     return token_is_name(token_at(code, index)) && token_is_name(before) &&
-           !token_is_any_word(before, others) && token_is_sign(token_at(code, index + 1LL), "=;,:[");
+           !token_is_any_word(before, others) &&
+           token_is_sign(token_at(code, index + 1LL), "=;,:[");
 }
 
 // A parameter's name is the last of at least two tokens, or stands before its type.

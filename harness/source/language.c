@@ -13,7 +13,8 @@
 const Language languages[] = {
     {"glsl", "GLSL", shader_stage_extensions, .staged_extension = "glsl", PLAIN_C_SYNTAX,
      .compiler = "builtin-glsl", .has_stages = true, .sample = "#version 450\nvoid main() {}\n"},
-    {"hlsl", "HLSL", EXTENSIONS("hlsl"), PLAIN_C_SYNTAX, .compiler = "builtin-hlsl", .has_stages = true},
+    {"hlsl", "HLSL", EXTENSIONS("hlsl"), PLAIN_C_SYNTAX, .compiler = "builtin-hlsl",
+     .has_stages = true},
     {"spvasm", "SPIR-V assembly", EXTENSIONS("spvasm"), ASSEMBLY_SYNTAX,
      .compiler = "builtin-spvasm", .read_header = spirv_assembly_header},
     {"opencl", "OpenCL C", EXTENSIONS("cl"), PLAIN_C_SYNTAX, .compiler = "builtin-opencl",
@@ -33,7 +34,8 @@ const Language languages[] = {
     {0},
 };
 
-static const Language header_language = {"header", "a header", EXTENSIONS("h", "glsl", "hlsli"), PLAIN_C_SYNTAX};
+static const Language header_language = {"header", "a header", EXTENSIONS("h", "glsl", "hlsli"),
+                                         PLAIN_C_SYNTAX};
 static const Language unknown_language = {"unknown", "this kind of file", C_SYNTAX};
 
 static bool has_staged_name(const Language *language, const char *path) {
@@ -49,7 +51,8 @@ const Language *language_of(const GPtrArray *own, const char *path) {
     for (const Language *language = languages; language->name; language++)
         if (word_index(extension, language->extensions) >= 0 || has_staged_name(language, path))
             return language;
-    return word_index(extension, header_language.extensions) >= 0 ? &header_language : &unknown_language;
+    return word_index(extension, header_language.extensions) >= 0 ? &header_language
+                                                                  : &unknown_language;
 }
 
 const Language *language_named(const GPtrArray *own, const char *name, GError **error) {

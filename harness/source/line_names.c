@@ -81,8 +81,9 @@ static void count_occurrences(LineNames *names) {
 static LineNames *line_names_new(const Source *source) {
     enum { CHUNK_BYTES = 4096 };
     LineNames *names = g_new(LineNames, 1);
-    *names = (LineNames){g_string_chunk_new(CHUNK_BYTES),
-                         g_array_new(FALSE, FALSE, sizeof(NamedLine)), g_hash_table_new(NULL, NULL)};
+    *names =
+        (LineNames){g_string_chunk_new(CHUNK_BYTES), g_array_new(FALSE, FALSE, sizeof(NamedLine)),
+                    g_hash_table_new(NULL, NULL)};
     for (uint32_t number = 1; number <= source_line_count(source); number++) {
         const char *code = source_line_code(source, number);
         if (*code)
@@ -131,6 +132,7 @@ char *source_line_name(const Source *source, uint32_t line, const char *function
         g_string_append_printf(name, "  #%u", named->occurrence);
     if (g_hash_table_contains(source->line_names->shared, named->code) &&
         !is_expected(named, function))
-        g_string_append_printf(name, "  (in %s)", named->function ? named->function : "no function");
+        g_string_append_printf(name, "  (in %s)",
+                               named->function ? named->function : "no function");
     return g_string_free(name, FALSE);
 }

@@ -13,8 +13,8 @@ struct Locator {
     GHashTable *by_path;  // as given or canonical -> Source, or NULL for one that cannot be read
     GHashTable *embedded; // path -> Source
     const GPtrArray *defines; // NULL for an artifact that was built elsewhere
-    GHashTable *line_maps; // Source -> LineMap
-    GHashTable *is_system; // path -> whether it is
+    GHashTable *line_maps;    // Source -> LineMap
+    GHashTable *is_system;    // path -> whether it is
     GStringChunk *names;
 };
 
@@ -145,7 +145,8 @@ const LineMap *locator_line_map(Locator *locator, const Source *source) {
     LineMap *map = g_hash_table_lookup(locator->line_maps, source);
     if (!map) {
         // The file that includes it may have changed any macro.
-        map = line_map_new(source, locator->main, source == locator->main ? locator->defines : NULL);
+        map =
+            line_map_new(source, locator->main, source == locator->main ? locator->defines : NULL);
         g_hash_table_insert(locator->line_maps, (Source *)source, map);
     }
     return map;

@@ -34,7 +34,7 @@ typedef struct Place {
     const Source *source;
     // The physical line in `source`, which may be past its end; else the number as given.
     uint32_t line;
-    const char *path; // of `source`, else as the artifact has it
+    const char *path;     // of `source`, else as the artifact has it
     const char *function; // that the artifact says it is in, or NULL; see source_line_name
 } Place;
 

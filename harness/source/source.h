@@ -65,4 +65,3 @@ GArray *source_lines_with(const Source *source, const char *text);
 // Finds the one line whose code contains `text`, however wide its spaces. No such line, or several,
 // is an ERROR_INPUT that lists the candidates.
 bool source_find(const Source *source, const char *text, uint32_t *line, GError **error);
-

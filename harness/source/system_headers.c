@@ -3,16 +3,20 @@
 #include "base/files.h"
 
 static const char *const system_starts[] = {
-    "/usr/include/", "/usr/local/include/", "/usr/lib/", "/usr/local/cuda",
-    "/opt/cuda",     "/opt/nvidia/",        "/opt/rocm", "/rustc/",
-    "/rust/deps/"};
+    "/usr/include/", "/usr/local/include/", "/usr/lib/", "/usr/local/cuda", "/opt/cuda",
+    "/opt/nvidia/",  "/opt/rocm",           "/rustc/",   "/rust/deps/"};
 
-static const char *const system_folders[] = {
-    "/lib/clang/",        "/lib/gcc/",       "/include/c++/",
-    "/sysroot/usr/",      "/site-packages/", "/dist-packages/",
-    "/lib/rustlib/",      "/.cargo/registry/",
-    "/targets/x86_64-linux/include/", "/targets/sbsa-linux/include/",
-    "/targets/aarch64-linux/include/"};
+static const char *const system_folders[] = {"/lib/clang/",
+                                             "/lib/gcc/",
+                                             "/include/c++/",
+                                             "/sysroot/usr/",
+                                             "/site-packages/",
+                                             "/dist-packages/",
+                                             "/lib/rustlib/",
+                                             "/.cargo/registry/",
+                                             "/targets/x86_64-linux/include/",
+                                             "/targets/sbsa-linux/include/",
+                                             "/targets/aarch64-linux/include/"};
 
 bool is_system_path(const char *path, const char *project) {
     g_autofree char *canonical = g_canonicalize_filename(path, project ? project : "/project");

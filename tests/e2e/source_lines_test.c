@@ -43,7 +43,8 @@ TEST(unmapped_passes_for_a_renumbered_line_with_no_work) {
 TEST(old_glsl_numbers_the_line_of_the_directive) {
     put("fixtures/k.frag", "//@ maps: \"* 3.0\" op fmul\n//@ opt: 0\n#version 150\n"
                            "#extension GL_ARB_separate_shader_objects : enable\n"
-"layout(location = 0) out vec4 c; layout(location = 0) in vec4 v;\nvoid main() {\n#line 20 + 1\n"
+                           "layout(location = 0) out vec4 c; layout(location = 0) in vec4 v;\nvoid "
+                           "main() {\n#line 20 + 1\n"
                            "    c = v * v * 3.0;\n    c = c + v;\n}\n");
     karat(0, "run --no-golden");
 }

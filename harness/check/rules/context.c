@@ -12,10 +12,10 @@ static void add_sites(RuleContext *context, GHashTable *indexes, const Cursor *a
             return;
         }
         Site site = {.frame = frame,
-                           .function = *frame->function ? frame->function : at->function->name,
-                           .instruction = at->instruction,
-                           .innermost = frame == innermost,
-                           .place = context_place(context, frame->file, frame->line)};
+                     .function = *frame->function ? frame->function : at->function->name,
+                     .instruction = at->instruction,
+                     .innermost = frame == innermost,
+                     .place = context_place(context, frame->file, frame->line)};
         site.place.function = site.function;
         g_array_append_val(context->sites, site);
         g_hash_table_insert(indexes, (Frame *)frame, GUINT_TO_POINTER(context->sites->len));

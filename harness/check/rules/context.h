@@ -17,13 +17,13 @@ typedef struct Site {
 typedef struct RuleContext {
     const RuleInput *input;
     const Program *program;
-    Check check;         // of the rule that is running
-    GArray *sites;       // of Site, in the order of the instructions
-    bool has_lines;      // whether any instruction has one
-    GPtrArray *sources;  // of Source: the program's files and includes, but the system's
-    GPtrArray *includes; // the paths of the files that the compile is known to have included
+    Check check;           // of the rule that is running
+    GArray *sites;         // of Site, in the order of the instructions
+    bool has_lines;        // whether any instruction has one
+    GPtrArray *sources;    // of Source: the program's files and includes, but the system's
+    GPtrArray *includes;   // the paths of the files that the compile is known to have included
     GHashTable *templates; // the Sources that another's `#line` names
-    GHashTable *marked; // the name of each file in a `#line`, without its folder
+    GHashTable *marked;    // the name of each file in a `#line`, without its folder
     GHashTable *stale;     // the ProgramFiles whose text or checksum is not the file's
 
     GPtrArray *findings;
@@ -35,8 +35,8 @@ RuleContext *context_new(const RuleInput *input, GPtrArray *findings);
 void context_free(RuleContext *context);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RuleContext, context_free)
 
-// As locator_place, but with no source where the text is not what the compiler read, or is the system's, so that the
-// rules have nothing to hold against the line.
+// As locator_place, but with no source where the text is not what the compiler read, or is the
+// system's, so that the rules have nothing to hold against the line.
 Place context_place(const RuleContext *context, const ProgramFile *file, uint32_t line);
 
 // The names in the sources, indexed at the first call.

@@ -55,8 +55,9 @@ static void check_range_end(RuleContext *context, const Site *site) {
     if (frame->end_line == 0 || frame->line == 0 || past_last_line(site->place) ||
         (frame->end_line == frame->line && frame->end_column == frame->column))
         return;
-    if (frame->end_line < frame->line || (frame->end_line == frame->line && frame->end_column != 0 &&
-                                          frame->end_column < frame->column)) {
+    if (frame->end_line < frame->line ||
+        (frame->end_line == frame->line && frame->end_column != 0 &&
+         frame->end_column < frame->column)) {
         rule_report(context, site->place, "a range of '%s' ends before it starts", site->function);
         return;
     }

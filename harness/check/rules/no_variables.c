@@ -10,7 +10,8 @@ static char *function_with_variables(const Source *source, GHashTable *lines) {
         const Definition definition = g_array_index(definitions, Definition, i);
         const Token *name = token_at(tokens.code, definition.name);
         bool compiled = false;
-        for (uint32_t line = name->line; line <= token_at(tokens.code, definition.last)->line; line++)
+        for (uint32_t line = name->line; line <= token_at(tokens.code, definition.last)->line;
+             line++)
             compiled |= g_hash_table_contains(lines, GUINT_TO_POINTER(line));
         if (compiled && definition_has_variables(source, tokens.code, definition))
             return g_strndup(name->text, name->length);
@@ -44,8 +45,8 @@ void rule_no_variables(RuleContext *context) {
         Finding *finding =
             rule_report(context, (Place){0}, "this %s describes no variable at `debug: full`",
                         program->description);
-        finding_append(finding, "'%s' has some; if the compiler gives only lines, write `debug: lines`",
-                       name);
+        finding_append(
+            finding, "'%s' has some; if the compiler gives only lines, write `debug: lines`", name);
         return;
     }
 }

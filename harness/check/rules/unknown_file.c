@@ -11,10 +11,10 @@ static bool should_exist(const RuleContext *context, const ProgramFile *file) {
 static void check_file(RuleContext *context, const ProgramFile *file) {
     if (locator_source(context->input->locator, file) || !should_exist(context, file))
         return;
-    Finding *finding = *file->path ? rule_report(context, (Place){0},
-                                                 "a line names a file %s that is not there",
-                                                 path_name(file->path))
-                                   : rule_report(context, (Place){0}, "a line names no file");
+    Finding *finding =
+        *file->path ? rule_report(context, (Place){0}, "a line names a file %s that is not there",
+                                  path_name(file->path))
+                    : rule_report(context, (Place){0}, "a line names no file");
     if (finding && *file->path)
         finding_append(finding, "its path is %s", file->path);
 }
