@@ -135,25 +135,40 @@ static void store_code(const Source *source, char *all, uint32_t line, GString *
     g_string_truncate(code, 0);
 }
 
-// A line's code is never longer than the line.
-static char *read_code(const Source *source, bool exact) {
+static void note_comment(GArray *comments, uint32_t line_start, uint32_t offset) {
+    if (comments->len == 0 || g_array_index(comments, uint32_t, comments->len - 1) < line_start)
+        g_array_set_size(comments, comments->len + 1);
+    g_array_index(comments, uint32_t, comments->len - 1) = offset;
+}
+
+// A line's code is never longer than the line. `comments` may be NULL.
+static char *read_code(const Source *source, bool exact, GArray *comments) {
     char *all = g_malloc0(source->offsets[source->line_count + 1] + 1);
     g_autoptr(GString) code = g_string_new(NULL);
     for (LineLexer at = line_lexer_start(source->language, source->text); line_lexer_next(&at);) {
-        if (*at.text == '\n')
+        if (*at.text == '\n') {
             store_code(source, all, at.line, code);
-        else
-            append_part(code, &at, exact);
+            continue;
+        }
+        append_part(code, &at, exact);
+        if (comments && lexeme_is_comment(at.whole.kind))
+            note_comment(comments, source->offsets[at.line], (uint32_t)(at.text - source->text));
     }
     store_code(source, all, source->line_count, code);
     return all;
 }
 
+static void need_code(Source *source) {
+    if (source->code)
+        return;
+    source->comments = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    source->code = read_code(source, false, source->comments);
+}
+
 const char *source_line_code(const Source *source, uint32_t line) {
-    if (!has_line(source, line))
+    if (!*source_line_text(source, line))
         return "";
-    if (!source->code)
-        ((Source *)source)->code = read_code(source, false);
+    need_code((Source *)source);
     return source->code + source->offsets[line];
 }
 
@@ -161,21 +176,8 @@ const char *source_line_exact_code(const Source *source, uint32_t line) {
     if (!has_line(source, line))
         return "";
     if (!source->exact_code)
-        ((Source *)source)->exact_code = read_code(source, true);
+        ((Source *)source)->exact_code = read_code(source, true, NULL);
     return source->exact_code + source->offsets[line];
-}
-
-static GArray *find_comments(const Source *source) {
-    GArray *comments = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    uint32_t last_line = 0;
-    for (LineLexer at = line_lexer_start(source->language, source->text); line_lexer_next(&at);) {
-        if (!lexeme_is_comment(at.whole.kind) || *at.text == '\n')
-            continue;
-        g_array_set_size(comments, comments->len + (at.line != last_line));
-        g_array_index(comments, uint32_t, comments->len - 1) = (uint32_t)(at.text - source->text);
-        last_line = at.line;
-    }
-    return comments;
 }
 
 // `line` has the offsets of a line and of the next.
@@ -188,8 +190,7 @@ static int compare_to_line(const void *line, const void *offset) {
 const char *source_line_comment(const Source *source, uint32_t line) {
     if (!*source_line_text(source, line))
         return NULL;
-    if (!source->comments)
-        ((Source *)source)->comments = find_comments(source);
+    need_code((Source *)source);
     if (source->comments->len == 0)
         return NULL;
     const uint32_t *found = bsearch(&source->offsets[line], source->comments->data,
