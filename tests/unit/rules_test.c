@@ -137,6 +137,28 @@ TEST(the_order_of_a_functions_variables_is_no_change_of_code) {
         program_free(programs[i]);
 }
 
+static const struct {
+    const char *preamble;
+    bool differs;
+} preambles[] = {
+    {"OpDecorate %b SpecId 1\n%t = Type\n%a = Constant %t 1\n%b = Constant %t 2\n", false},
+    {"OpDecorate %a SpecId 1\n%t = Type\n%a = Constant %t 1\n", true},
+    {"%t = Other\n%a = Constant %t 1\n", true},
+    {"OpDecorate %b BuiltIn WorkgroupSize\n%t = Type\n%a = Constant %t 1\n%b = Size\n", true},
+};
+
+TEST_EACH(a_constant_that_nothing_uses_is_no_change_of_code, preambles) {
+    g_autoptr(Program) plain = program_of("k.comp", "x = 1;\n");
+    g_autoptr(Program) program = program_of("k.comp", "x = 1;\n");
+    g_string_assign(plain->preamble, "%t = Type\n%a = Constant %t 1\n");
+    g_string_assign(program->preamble, preambles[row].preamble);
+    emit(plain, (Instruction){.text = "store %a"});
+    emit(program, (Instruction){"store %a", .frame = frame_at(program, 1, 0)});
+    ck_assert_str_eq(findings_with((RuleInput){program, .undebugged = plain}),
+                     preambles[row].differs ? "debug-changes-code: debug info changes the code\n"
+                                            : "");
+}
+
 TEST(a_macro_of_the_command_line_may_hide_a_call) {
     g_autoptr(Program) program = program_of("k.cl", "int f(int);\ny = op(x);\n");
     emit(program, (Instruction){.ops = OP_CALL, .callee = "f", .frame = frame_at(program, 2, 0)});

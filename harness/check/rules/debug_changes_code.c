@@ -1,6 +1,7 @@
 // `debug-changes-code`: code or bindings differ from the same case at `debug: none`.
 #include "base/diff.h"
 #include "check/rules/context.h"
+#include "check/rules/running_code.h"
 
 // Names are debug info, and may differ.
 static bool same_argument(const Argument *left, const Argument *right) {
@@ -16,14 +17,25 @@ static guint count_bindings(const Kernel *kernel) {
     return count;
 }
 
+// A specialisation constant need not be given, so one more is no change unless the code uses it.
+static GPtrArray *passed_arguments(const Kernel *kernel) {
+    GPtrArray *passed = g_ptr_array_new();
+    for (guint i = 0; i < kernel->arguments->len; i++)
+        if (((const Argument *)kernel->arguments->pdata[i])->kind != ARGUMENT_SPECIALISATION)
+            g_ptr_array_add(passed, kernel->arguments->pdata[i]);
+    return passed;
+}
+
 static bool check_kernel(RuleContext *context, const Kernel *kernel, const Kernel *plain) {
     if (count_bindings(kernel) != count_bindings(plain))
         return rule_report(context, (Place){0},
                            "debug info changes the bindings of '%s' from %u to %u", kernel->name,
                            count_bindings(plain), count_bindings(kernel));
-    bool same = kernel->arguments->len == plain->arguments->len;
-    for (guint i = 0; same && i < kernel->arguments->len; i++)
-        same = same_argument(kernel->arguments->pdata[i], plain->arguments->pdata[i]);
+    g_autoptr(GPtrArray) ours = passed_arguments(kernel);
+    g_autoptr(GPtrArray) theirs = passed_arguments(plain);
+    bool same = ours->len == theirs->len;
+    for (guint i = 0; same && i < ours->len; i++)
+        same = same_argument(ours->pdata[i], theirs->pdata[i]);
     return !same && rule_report(context, (Place){0}, "debug info changes the arguments of '%s'",
                                 kernel->name);
 }
@@ -35,26 +47,6 @@ static void append_diff(Finding *finding, const char *before, const char *after)
     finding_append(finding, "from `debug: none` to this case:");
     for (size_t i = 0; lines[i]; i++)
         finding_append(finding, "%s", i < MOST_LINES ? lines[i] : "...");
-}
-
-// SPIR-V lists a function's variables first, in any order, and keeps an unused one that debug info
-// describes. Neither changes what runs.
-static char *code_without_variables(const Program *program) {
-    GString *code = g_string_new(program->preamble->str);
-    for (guint i = 0; i < program->functions->len; i++) {
-        Function function = *(const Function *)program->functions->pdata[i];
-        g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Instruction));
-        for (guint j = 0; j < function.instructions->len; j++) {
-            Instruction instruction = *function_instruction(&function, j);
-            // The label of the first block may be on one of them.
-            instruction.label = kept->len == 0 ? NULL : instruction.label;
-            if (g_strcmp0(instruction.mnemonic, "OpVariable") != 0)
-                g_array_append_val(kept, instruction);
-        }
-        function.instructions = kept;
-        function_append_code(&function, code);
-    }
-    return g_string_free(code, FALSE);
 }
 
 void rule_debug_changes_code(RuleContext *context) {
@@ -70,8 +62,8 @@ void rule_debug_changes_code(RuleContext *context) {
     // Other bindings mean other code: that is one fault.
     if (reported)
         return;
-    g_autofree char *before = code_without_variables(plain);
-    g_autofree char *after = code_without_variables(context->program);
+    g_autofree char *before = running_code(plain);
+    g_autofree char *after = running_code(context->program);
     if (!g_str_equal(before, after))
         append_diff(rule_report(context, (Place){0}, "debug info changes the code"), before, after);
 }
