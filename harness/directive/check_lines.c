@@ -49,7 +49,7 @@ static bool read_label(const Source *source, uint32_t line, Label *label) {
     if (!at || directive_on_line(source, line))
         return false;
     at += strspn(at, marker);
-    at += strspn(at, "/*;#! \t");
+    at += strspn(at, "/*;#! \t\u00a0");
     const size_t length = strspn(at, NAME_CHARACTERS "-");
     if (!g_ascii_isalpha(*at))
         return false;
@@ -95,6 +95,9 @@ static bool examine_own(const Examination *examination, const Label *label, GErr
         return may_be_prose ||
                error_set(error, ERROR_INPUT, "FileCheck would pass over this line: write '%s:'",
                          label->word);
+    if (g_str_equal(label->suffix, "-NOT") && strstr(label->rest, "\u00a0"))
+        return error_set(error, ERROR_INPUT,
+                         "it has the invisible character U+00A0: write a plain space");
     for (guint i = 0; g_str_equal(label->suffix, "-NOT") && i < examination->filechecks->len; i++) {
         const Directive *directive = examination->filechecks->pdata[i];
         const FileCheck *filecheck = &directive->value.filecheck;

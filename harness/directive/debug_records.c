@@ -7,7 +7,8 @@ static const char records[] =
     "!dbg|\\bdbg[._](?:value|declare|assign|label|cu)|#dbg|llvm\\.dbg|!DI|"
     "\\bDI(?:Location|Subprogram|CompileUnit|File|LocalVariable|LexicalBlock|Expression)\\b|"
     // assembly and DWARF
-    "(?<![\\w.])\\.(?:loc|file)\\b|(?<![\\w.])\\.debug|\\bdebug_(?:info|line|abbrev|str|loc)\\b|"
+    "(?<![\\w.])\\.(?:loc|file)\\b|(?<![\\w.])\\.(?:debug|cfi_)|\\bdebug_(?:info|line|abbrev|str|"
+    "loc)\\b|"
     "\\bDW_[A-Z]|\\b(?:inlined_at|inlinedAt|is_stmt|prologue_end|DBG_VALUE|DEBUG_VALUE)\\b|"
     // SPIR-V
     "\\bOp(?:Line|NoLine|Source\\w*|Name|MemberName|ModuleProcessed)\\b|DebugInfo\\b|"

@@ -84,13 +84,28 @@ static bool take_name(Directive *directive, const char **at, GError **error) {
     return true;
 }
 
+// Text that is pasted from a page has these, and `absent` with one of them would always hold.
+static bool check_spaces(const char *text, GError **error) {
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        const GUnicodeType type = g_unichar_type(character);
+        if (character != ' ' && (type == G_UNICODE_SPACE_SEPARATOR || type == G_UNICODE_FORMAT))
+            return error_set(error, ERROR_INPUT,
+                             "it has the invisible character U+%04X: write a plain space, or in "
+                             "a /regex/ \\x{%X}",
+                             character, character);
+    }
+    return true;
+}
+
 Directive *directive_parse(const char *text, Origin origin, GError **error) {
     g_autoptr(Directive) directive = g_new(Directive, 1);
     *directive = (Directive){.origin = origin, .scope = strings_new(), .owned = owned_new()};
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     const char *at = valid;
     words_skip_spaces(&at);
-    if (!take_scope(directive, &at, error) || !take_name(directive, &at, error))
+    if (!check_spaces(at, error) || !take_scope(directive, &at, error) ||
+        !take_name(directive, &at, error))
         return NULL;
     directive->text = g_strstrip(g_strdup(at));
     if (*directive->text ? !rows[directive->id].parse(directive, error)

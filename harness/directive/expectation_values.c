@@ -216,6 +216,16 @@ static bool add_prefixes(GPtrArray *prefixes, const char *word, GError **error) 
     return true;
 }
 
+static bool check_implicit_nots(const FileCheck *filecheck, GError **error) {
+    for (guint i = 0; i < filecheck->options->len; i++) {
+        const char *option = filecheck->options->pdata[i];
+        if (g_str_has_prefix(option + strspn(option, "-"), "implicit-check-not=") &&
+            !debug_records_check_absent(strchr(option, '=') + 1, filecheck->kind, error))
+            return false;
+    }
+    return true;
+}
+
 bool parse_filecheck(Directive *directive, GError **error) {
     FileCheck *filecheck = &directive->value.filecheck;
     GPtrArray *prefixes = value_keep_list(directive, strings_new());
@@ -237,7 +247,8 @@ bool parse_filecheck(Directive *directive, GError **error) {
     g_autofree char *rest = g_strjoinv(" ", word);
     return (prefixes->len > 0 ||
             error_set(error, ERROR_INPUT, "expected a prefix, such as CHECK")) &&
-           take_kind(directive, rest, &filecheck->kind, error);
+           take_kind(directive, rest, &filecheck->kind, error) &&
+           check_implicit_nots(filecheck, error);
 }
 
 bool parse_budget(Directive *directive, GError **error) {

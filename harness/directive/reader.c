@@ -67,8 +67,9 @@ static bool is_near_miss(const Source *source, uint32_t line, bool beside_direct
     if (!at)
         return false;
     at += strspn(at, source_language(source)->comment);
-    at += strspn(at, "/*;#! \t");
-    g_autofree char *comment = g_strndup(at, strlen(at) - (g_str_has_suffix(at, "*/") ? 2 : 0));
+    at += strspn(at, "/*;#! \t\u00a0");
+    g_autofree char *whole = g_strndup(at, strlen(at) - (g_str_has_suffix(at, "*/") ? 2 : 0));
+    g_autofree char *comment = text_replace(whole, "\u00a0", " ");
     return *comment == '@' ? is_marked_near_miss(after_spaces(comment + 1))
                            : is_unmarked_near_miss(comment, beside_directives);
 }

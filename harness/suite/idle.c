@@ -35,9 +35,31 @@ static const char *why_not_passed_on(const Compiler *compiler, const Directive *
                : NULL;
 }
 
-// Why the directive does nothing in a case for which it holds, or NULL.
-static const char *why_idle_in(const Case *test, const Directive *directive) {
+static const char *why_rule_finds_nothing(Check rule, const Case *test) {
+    if (rule == CHECK_UNVALIDATED || rule == CHECK_UNSTABLE)
+        return NULL;
+    if (rule == CHECK_DEBUG_CHANGES_CODE && !case_undebugged(test))
+        return "`debug-changes-code` could never fail, since it compares two cases: write "
+               "`debug: none lines`";
+    if (rule == CHECK_UNLOCATED && test->axes.opt != 0)
+        return "`unlocated` could never fail, since it judges only unoptimised code: write `opt: "
+               "0`";
+    const bool of_variables =
+        rule == CHECK_VARIABLE_SCOPE || rule == CHECK_ARGUMENT_NUMBER || rule == CHECK_DEBUG_TYPE;
+    if (of_variables && test->axes.debug != DEBUG_FULL && !test->compiler->external)
+        return "a rule of variables could never fail, since its cases have none: write `debug: "
+               "full`";
+    return test->axes.debug == DEBUG_NONE
+               ? "it could never fail, since its cases have no debug info: write `debug: lines`"
+               : NULL;
+}
+
+// Why the directive does nothing in a case for which it holds, or NULL. `rule` is one of those
+// that it denies, or CHECK_TOTAL.
+static const char *why_idle_in(const Case *test, const Directive *directive, Check rule) {
     const Fixture *fixture = test->fixture;
+    if (rule != CHECK_TOTAL)
+        return why_rule_finds_nothing(rule, test);
     if (directive->needs_program && scope_decide(fixture->layers, &test->axes, DIRECTIVE_ERROR))
         return "it would never be checked: each of its cases expects an `error`";
     if (directive->needs_lines_to_fail && test->axes.debug == DEBUG_NONE)
@@ -50,18 +72,28 @@ static const char *why_idle_in(const Case *test, const Directive *directive) {
     return test->compiler->external ? why_not_passed_on(test->compiler, directive) : NULL;
 }
 
-static const char *why_idle(const Fixture *fixture, const Directive *directive) {
+static const char *why_idle_in_all(const Fixture *fixture, const Directive *directive, Check rule) {
     const char *reason = "its scope matches no case of this fixture";
     for (guint i = 0; reason && i < fixture->cases->len; i++) {
         const Case *test = fixture->cases->pdata[i];
         if (scope_could_hold(directive, &test->axes, fixture->layers))
-            reason = why_idle_in(test, directive);
+            reason = why_idle_in(test, directive, rule);
     }
     return reason;
 }
 
+static const char *why_idle(const Fixture *fixture, const Directive *directive) {
+    const char *reason = why_idle_in_all(fixture, directive, CHECK_TOTAL);
+    if (directive->id != DIRECTIVE_DENY || directive->value.rules.has_all)
+        return reason;
+    for (Check rule = 0; !reason && rule < CHECK_TOTAL; rule++)
+        if (directive->value.rules.rules & check_bit(rule))
+            reason = why_idle_in_all(fixture, directive, rule);
+    return reason;
+}
+
 bool directive_takes_effect(const Fixture *fixture, const Directive *directive) {
-    return why_idle(fixture, directive) == NULL;
+    return why_idle_in_all(fixture, directive, CHECK_TOTAL) == NULL;
 }
 
 static void check_own_directives(Fixture *fixture) {
