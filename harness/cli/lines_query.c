@@ -1,6 +1,7 @@
 #include "cli/lines_query.h"
 
 #include "cli/source_roots.h"
+#include "source/line_map.h"
 
 static GArray *rows_new(void) {
     return g_array_new(FALSE, FALSE, sizeof(Cursor));
@@ -13,12 +14,6 @@ GArray *rows_all(const Program *program) {
     return rows;
 }
 
-static bool path_ends_with(const char *path, const char *tail, size_t length) {
-    const size_t total = strlen(path);
-    return total >= length && memcmp(path + total - length, tail, length) == 0 &&
-           (total == length || strchr("/\\", path[total - length - 1]));
-}
-
 // FILE:LINE needs no source.
 static void find_by_number(const Program *program, Locator *locator, const char *text,
                            GArray *places) {
@@ -26,12 +21,12 @@ static void find_by_number(const Program *program, Locator *locator, const char 
     guint64 line = 0;
     if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 1, UINT32_MAX, &line, NULL))
         return;
+    g_autofree char *name = g_strndup(text, (size_t)(colon - text));
     for (guint i = 0; i < program->files->len && places->len == 0; i++) {
         const ProgramFile *file = program->files->pdata[i];
         Place place = locator_place(locator, file, 0);
         place.line = (uint32_t)line;
-        if (path_ends_with(file->path, text, (size_t)(colon - text)) ||
-            path_ends_with(place.path, text, (size_t)(colon - text)))
+        if (path_has_tail(file->path, name) || path_has_tail(place.path, name))
             g_array_append_val(places, place);
     }
 }

@@ -17,15 +17,15 @@ static bool reaches(const Case *test, const Target *target) {
     const Target *stated = test->fixture->module_target;
     if (!test->compiler) // check_reach reports it
         return target->is_host;
-    // One with a last step needs tools that may be missing, so it is only had by asking.
-    return !target->last_step && compiler_reaches(test->compiler, target) &&
-           !(test->compiler->keeps_triple && stated && stated != target);
+    const Target *first = target->last_step ? target->last_step->from : target;
+    return compiler_reaches(test->compiler, target) &&
+           !(test->compiler->keeps_triple && stated && stated != first);
 }
 
 static bool reaches_one_target(const Case *test) {
     size_t count = 0;
     for (size_t i = 0; targets[i]; i++)
-        count += reaches(test, targets[i]);
+        count += !targets[i]->last_step && reaches(test, targets[i]);
     return count == 1;
 }
 
@@ -53,7 +53,8 @@ static void choose_target(Axes *axes, const char *value) {
 static bool is_default_target(const Case *test) {
     const Fixture *fixture = test->fixture;
     const Target *target = test->axes.target;
-    if (!reaches(test, target))
+    // One with a last step needs tools that may be missing, so it is only had by asking.
+    if (target->last_step || !reaches(test, target))
         return false;
     if (fixture->module_target)
         return target == fixture->module_target &&

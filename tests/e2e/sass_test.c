@@ -114,3 +114,10 @@ TEST(without_nvidias_tools_sass_is_the_machines_fault) {
     assert_has(assert_exit(3, sh("PATH= %s lines k.fatbin --target sass", karat_path())).all,
                "cuda-nvdisasm");
 }
+
+TEST(sass_is_had_only_by_asking) {
+    put_opencl("");
+    assert_lacks(karat(0, "list"), "sass");
+    put("karat.yaml", "defaults: ['targets: nvptx sass']\n");
+    assert_has(karat(0, "list"), "k.cl@sass-sm_90");
+}

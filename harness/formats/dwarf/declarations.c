@@ -19,7 +19,8 @@ static bool declare(DwarfReader *reader, Die die) {
     else if (tag != DW_TAG_subprogram)
         return false;
     const char *name = is_original(die) ? die_name(die) : NULL;
-    if (name) {
+    // nvcc does not mark `this` as artificial.
+    if (name && !(tag == DW_TAG_formal_parameter && g_str_equal(name, "this"))) {
         const Position place = dwarf_declared_at(reader, die);
         const Declaration declaration = {kind, symbol_source_name(reader->program, name),
                                          place.file, place.line, place.column};

@@ -1,3 +1,4 @@
+#include "base/files.h"
 #include "formats/dwarf/reader.h"
 #include "formats/symbols.h"
 
@@ -79,7 +80,7 @@ static Die whole_unit(const DwarfReader *reader, Die unit) {
     if (!name && !(name = bridge_die_value(unit, DW_AT_GNU_dwo_name).text))
         return unit;
     g_autofree char *folder = g_path_get_dirname(reader->input->path ? reader->input->path : "");
-    g_autofree char *base = g_path_get_basename(name);
+    const char *base = path_name(name);
     g_autofree char *beside = g_build_filename(folder, base, NULL);
     const Die split = bridge_dwarf_split_unit(reader->dwarf, unit, beside);
     if (split.entry)
