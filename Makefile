@@ -105,9 +105,10 @@ CODE = $(shell find runner.c offline_device harness tests $(wildcard examples) c
 format: ## rewrite the code with clang-format
 	@$(CLANG_FORMAT) -i $(CODE)
 
-lint: ## the layout, clang-format's check, then clang-tidy; `make tidy/FILE` does one file
+lint: ## the layout, the Python, clang-format's check, then clang-tidy; `make tidy/FILE` does one file
 	@ci/install-packages build lint
 	@ci/check-layout
+	@ci/lint-python
 	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
 	+@$(SUBMAKE) -k tidy
 
