@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/files.h"
+#include "base/inputs.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -162,6 +163,7 @@ Profile *profile_parse(const char *text, const char *name, GError **error) {
 }
 
 Profile *profile_read(const char *path, GError **error) {
+    inputs_note_file(path);
     const char *mark = g_file_test(path, G_FILE_TEST_EXISTS) ? NULL : strchr(path_name(path), '#');
     g_autofree char *file = mark ? g_strndup(path, (gsize)(mark - path)) : g_strdup(path);
     g_autofree char *text = file_read_text(file, MAX_SOURCE_BYTES, "a profile", error);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "base/bounds.h"
+#include "base/inputs.h"
 #include "base/text.h"
 
 GBytes *file_read(const char *path, size_t limit, const char *what, GError **error) {
@@ -16,6 +17,7 @@ GBytes *file_read(const char *path, size_t limit, const char *what, GError **err
     g_autoptr(GError) cause = NULL;
     char *data = NULL;
     size_t size = 0;
+    inputs_note_file(path);
     if (stat(path, &status) != 0)
         error_set(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
     else if (!S_ISREG(status.st_mode))
@@ -66,6 +68,7 @@ Scratch *scratch_new(GError **error) {
                   g_strerror(errno));
         return NULL;
     }
+    inputs_ignore_folder(path);
     Scratch *scratch = g_new(Scratch, 1);
     scratch->path = g_steal_pointer(&path);
     return scratch;

@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/inputs.h"
+
 static volatile sig_atomic_t running_group;
 
 typedef struct Pipe {
@@ -131,7 +133,7 @@ static ProcessEnd follow(const Command *command, pid_t child, Pipe *output, GStr
     }
 }
 
-Process *process_run(const Command *command, GError **error) {
+static Process *run_to_end(const Command *command, GError **error) {
     g_auto(Pipe) output = {{-1, -1}};
     g_auto(Pipe) lifeline = {{-1, -1}};
     if (pipe2(output.ends, O_CLOEXEC) != 0 || pipe2(lifeline.ends, O_CLOEXEC) != 0) {
@@ -156,6 +158,15 @@ Process *process_run(const Command *command, GError **error) {
         process->end = WIFSIGNALED(status) ? PROCESS_SIGNALED : PROCESS_EXITED;
         process->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     }
+    return process;
+}
+
+Process *process_run(const Command *command, GError **error) {
+    inputs_note_program(command->arguments[0], command->folder, command->environment);
+    Process *process = run_to_end(command, error);
+    // An exit status does not tell a bad input from a full disk.
+    if (!process || !process_succeeded(process))
+        inputs_spoil();
     return process;
 }
 

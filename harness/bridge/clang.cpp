@@ -40,6 +40,39 @@ struct IncludeWatcher final : PPCallbacks {
         if (sources.translateFile(*file).isInvalid()) // clang would still read it
             sources.overrideFileContents(*file, llvm::MemoryBuffer::getMemBuffer(""));
     }
+
+    void MacroExpands(const Token &name, const MacroDefinition &macro, SourceRange,
+                      const MacroArgs *) override {
+        const StringRef text = name.getIdentifierInfo()->getName();
+        if (macro.getMacroInfo()->isBuiltinMacro() &&
+            (text == "__DATE__" || text.starts_with("__TIME")))
+            input.look(input.data, nullptr);
+    }
+};
+
+struct WatchedFiles final : llvm::vfs::ProxyFileSystem {
+    const ClangInput &input;
+
+    explicit WatchedFiles(const ClangInput &given)
+        : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), input(given) {
+    }
+    const Twine &watch(const Twine &path) const {
+        input.look(input.data, path.str().c_str());
+        return path; // NOLINT(bugprone-return-const-ref-from-parameter): it is passed straight on
+    }
+    llvm::ErrorOr<llvm::vfs::Status> status(const Twine &path) override {
+        return ProxyFileSystem::status(watch(path));
+    }
+    bool exists(const Twine &path) override {
+        return ProxyFileSystem::exists(watch(path));
+    }
+    llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &path) override {
+        return ProxyFileSystem::openFileForRead(watch(path));
+    }
+    llvm::vfs::directory_iterator dir_begin(const Twine &path, std::error_code &error) override {
+        input.look(input.data, nullptr);
+        return ProxyFileSystem::dir_begin(path, error);
+    }
 };
 
 // Unlike clang's own actions, this builds no target machine and no pass pipeline.
@@ -114,7 +147,7 @@ LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef conte
     invocation->getPreprocessorOpts().addRemappedFile(
         invocation->getFrontendOpts().Inputs[0].getFile(),
         llvm::MemoryBuffer::getMemBufferCopy({input->text, input->size}).release());
-    const IntrusiveRefCntPtr<llvm::vfs::FileSystem> files(llvm::vfs::createPhysicalFileSystem());
+    const IntrusiveRefCntPtr<llvm::vfs::FileSystem> files(new WatchedFiles(*input));
     if (files->setCurrentWorkingDirectory(input->folder))
         return nullptr;
 #if LLVM_VERSION_MAJOR >= 22

@@ -17,6 +17,9 @@ typedef struct ClangInput {
     // Called for each `#include` outside the system's headers; `depth` is 1 for one in the input.
     // Returns NULL, or why the compile must stop.
     const char *(*include)(void *data, const char *path, unsigned depth);
+    // Called before clang opens a file, or asks whether it is there. The path may be relative.
+    // It is NULL where clang asks the clock, or lists a folder.
+    void (*look)(void *data, const char *path);
     void *data;
 } ClangInput;
 

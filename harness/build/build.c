@@ -132,13 +132,30 @@ Build *build_new(const Settings *settings, const BuildOptions *options) {
 }
 
 Build *build_from_artifact(const Settings *settings, const Artifact *artifact) {
-    Build *build = build_start(settings);
+    Build *build = build_empty(settings);
     g_autoptr(GPtrArray) refusals = findings_new();
-    build->compiled = compiled_new();
     build->program = read_back(build, artifact);
     if (build->program && !build->program->invalid)
         build->interface = interface_new(build->program->kernels, &build->settings, refusals);
     return build;
+}
+
+Build *build_empty(const Settings *settings) {
+    Build *build = build_start(settings);
+    build->compiled = compiled_new();
+    return build;
+}
+
+bool build_is_sound(const Build *build) {
+    if (settings_expect_error(&build->settings))
+        return !findings_fail(build->findings);
+    return build->was_valid || (build->program && !build->program->invalid);
+}
+
+json_t *build_kernels(Build *build) {
+    if (!build->kernels)
+        build->kernels = build->interface ? interface_json(build->interface) : json_array();
+    return build->kernels;
 }
 
 const Liveness *build_liveness(Build *build) {
@@ -154,6 +171,7 @@ void build_free(Build *build) {
     g_free(build->pass_changes);
     g_clear_pointer(&build->by_line, g_hash_table_unref);
     json_decref(build->pass_times);
+    json_decref(build->kernels);
     g_clear_pointer(&build->interface, interface_free);
     g_clear_pointer(&build->program, program_free);
     g_ptr_array_unref(build->findings);

@@ -30,14 +30,24 @@ typedef struct Build {
     json_t *pass_times;          // or NULL
     GHashTable *by_line;         // see build_instructions_on
     char *outputs[OUTPUT_TOTAL]; // see build_output
+    json_t *kernels;             // see build_kernels
+    bool was_valid;              // it is from the cache, with outputs in place of a valid program
 } Build;
 
 // Compiles in this process. Never fails: see `findings`.
 Build *build_new(const Settings *settings, const BuildOptions *options);
 // The same with no compile. The device refuses nothing.
 Build *build_from_artifact(const Settings *settings, const Artifact *artifact);
+// One with nothing in it yet.
+Build *build_empty(const Settings *settings);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
+
+// Whether its outputs are worth a golden: it is valid, or was refused as expected.
+bool build_is_sound(const Build *build);
+
+// interface_json, or an empty array. The build owns it.
+json_t *build_kernels(Build *build);
 
 // Of the build's program, made at the first call. The build owns it.
 const Liveness *build_liveness(Build *build);

@@ -1,22 +1,41 @@
 #include "check/checker.h"
 
 #include "build/listing.h"
+#include "cache/case_inputs.h"
 #include "check/expect.h"
 #include "check/rules.h"
 #include "check/unstable.h"
 #include "check/verdict.h"
 #include "golden/compare.h"
+#include "golden/outputs.h"
+#include "golden/toolchain.h"
 #include "suite/discovery.h"
 
 void checker_reset(Checker *checker) {
     g_clear_pointer(&checker->undebugged_id, g_free);
     g_clear_pointer(&checker->undebugged, program_free);
+    g_clear_pointer(&checker->undebugged_inputs, inputs_free);
 }
 
-static void remember(Checker *checker, Build *build) {
+// Takes `inputs`, which may be NULL.
+static void remember(Checker *checker, Build *build, Inputs *inputs) {
     checker_reset(checker);
+    checker->undebugged_inputs = inputs;
     checker->undebugged_id = g_strdup(build->settings.id);
     checker->undebugged = g_steal_pointer(&build->program);
+}
+
+static Inputs *start_recording(const Checker *checker) {
+    return checker->cache ? inputs_start() : NULL;
+}
+
+static Build *build_case(const Checker *checker, const Case *test, const BuildOptions *options) {
+    if (checker->cache)
+        case_inputs_before(test);
+    Build *build = build_new(case_settings(test), options);
+    if (checker->cache)
+        case_inputs_after(test, build);
+    return build;
 }
 
 static const Program *undebugged_program(Checker *checker, const Case *test) {
@@ -25,9 +44,13 @@ static const Program *undebugged_program(Checker *checker, const Case *test) {
         return NULL;
     if (g_strcmp0(checker->undebugged_id, twin->id) != 0) {
         const BuildOptions options = {.timeout_seconds = checker->options.build.timeout_seconds};
-        g_autoptr(Build) build = build_new(case_settings(twin), &options);
-        remember(checker, build);
+        Inputs *inputs = start_recording(checker);
+        g_autoptr(Build) build = build_case(checker, twin, &options);
+        inputs_finish(inputs);
+        remember(checker, build, inputs);
     }
+    if (checker->undebugged_inputs)
+        inputs_note_all(checker->undebugged_inputs);
     return checker->undebugged;
 }
 
@@ -62,7 +85,7 @@ void checker_run_rules(Build *build, const Program *undebugged) {
 }
 
 Build *checker_build(Checker *checker, const Case *test, const BuildOptions *options) {
-    Build *build = build_new(case_settings(test), options);
+    Build *build = build_case(checker, test, options);
     checker_run_rules(build, build->program ? undebugged_program(checker, test) : NULL);
     return build;
 }
@@ -105,38 +128,83 @@ static uint64_t checks_that_ran(const CheckOptions *options, const Build *build)
     return options->repeat > 0 ? ran : ran & ~check_bit(CHECK_UNSTABLE);
 }
 
-CaseResult *checker_check(Checker *checker, const Case *test, Build **built) {
+// All that does not depend on the goldens.
+static Checked compile_and_check(Checker *checker, const Case *test) {
     const CheckOptions *options = &checker->options;
-    const char *root = test->fixture->config->root;
+    const uint32_t goldens = options->compare_goldens ? case_settings(test)->goldens : 0;
     BuildOptions wanted = options->build;
-    wanted.kinds = expectations_kinds(case_settings(test)) |
-                   (options->compare_goldens ? case_settings(test)->goldens : 0);
+    wanted.kinds = expectations_kinds(case_settings(test)) | goldens;
     wanted.dump_dir = wanted.full_debug ? NULL : wanted.dump_dir;
     wanted.full_debug = false;
-    Build *build = *built = checker_build(checker, test, &wanted);
+    Build *build = checker_build(checker, test, &wanted);
     if (options->build.full_debug && options->build.dump_dir)
         dump_with_symbols(build, &options->build);
-
-    CaseResult *result = verdict_begin(test);
     if (options->repeat > 0 && build->program)
         check_stability(options, test, build);
     check_includes(test->fixture->config, build);
     expectations_check(build);
-    const uint64_t ran = checks_that_ran(options, build);
+    const Checked checked = {build, .ran = checks_that_ran(options, build)};
+    const uint32_t kinds = build_is_sound(build) ? goldens : 0;
+    for (OutputKind kind = 0; kind < OUTPUT_TOTAL; kind++)
+        if (kinds & output_bit(kind))
+            build_output(build, kind);
+    return checked;
+}
+
+static CaseResult *conclude(const CheckOptions *options, const Case *test, const Checked *checked) {
+    Build *build = checked->build;
+    CaseResult *result = verdict_begin(test);
     if (options->compare_goldens)
         case_compare_goldens(test, build, result);
-    verdict_apply_known_bugs(&build->settings, ran, build->findings);
-    verdict_conclude(result, build->findings, root);
-
-    if (build->interface) {
-        json_decref(result->kernels);
-        result->kernels = interface_json(build->interface);
-    }
+    verdict_apply_known_bugs(&build->settings, checked->ran, build->findings);
+    verdict_conclude(result, build->findings, test->fixture->config->root);
+    json_array_extend(result->kernels, build_kernels(build));
     result->pass_times = json_incref(build->pass_times);
-    if (options->listing)
-        result->listing = listing_new(&(ListingInput){build->program, build->locator, root,
-                                                      build_path(build), build->findings});
+    return result;
+}
+
+// A listing shows the findings about goldens too, so one is kept only where there are none.
+static CaseResult *check_from_cache(const Checker *checker, const Case *test, Build **built) {
+    Checked checked = {0};
+    // Goldens of format 1 are compared with the program, which the cache does not keep.
+    if (!checker->cache || toolchain_has_old_format(test->fixture->config) ||
+        !cache_get(checker->cache, test, &checked))
+        return NULL;
+    g_autoptr(Build) build = checked.build;
+    g_autoptr(CaseResult) result = conclude(&checker->options, test, &checked);
+    result->listing = checked.listing;
+    result->cached = true;
+    if (checker->options.listing && (!result->listing || result->differences->len > 0))
+        return NULL;
+    if (!checker->options.listing)
+        g_clear_pointer(&result->listing, g_free);
+    *built = g_steal_pointer(&build);
+    return g_steal_pointer(&result);
+}
+
+static char *listing_of(const Build *build) {
+    return listing_new(&(ListingInput){build->program, build->locator, build->settings.root,
+                                       build_path(build), build->findings});
+}
+
+CaseResult *checker_check(Checker *checker, const Case *test, Build **built) {
+    CaseResult *result = check_from_cache(checker, test, built);
+    if (result)
+        return result;
+    g_autoptr(Inputs) inputs = start_recording(checker);
+    Checked checked = compile_and_check(checker, test);
+    Build *build = *built = checked.build;
+    g_autoptr(GVariant) findings = inputs ? findings_pack(build->findings) : NULL;
+    // The goldens are no inputs: each run reads them afresh.
+    inputs_pause(inputs);
+    result = conclude(&checker->options, test, &checked);
+    inputs_resume(inputs);
+    result->listing = checker->options.listing ? listing_of(build) : NULL;
+    inputs_finish(inputs);
+    checked.listing = result->differences->len == 0 ? result->listing : NULL;
+    if (inputs && !findings_are_transient(build->findings))
+        cache_put(checker->cache, test, &checked, findings, inputs);
     if (test->axes.debug == DEBUG_NONE)
-        remember(checker, build);
+        remember(checker, build, g_steal_pointer(&inputs));
     return result;
 }

@@ -1,7 +1,7 @@
 // All the checks of a case, in the process that compiles it.
 #pragma once
 
-#include "build/build.h"
+#include "cache/cache.h"
 #include "model/result.h"
 #include "suite/fixture.h"
 
@@ -16,8 +16,10 @@ typedef struct CheckOptions {
 // Remembers the last program at `debug: none`, which the cases after it are compared with.
 typedef struct Checker {
     CheckOptions options;
+    Cache *cache; // borrowed; or NULL
     char *undebugged_id;
     Program *undebugged;
+    Inputs *undebugged_inputs;
 } Checker;
 
 // Forgets that program. Call it when files may have changed, and at the end.
@@ -30,5 +32,6 @@ void checker_run_rules(Build *build, const Program *undebugged);
 // Compiles the case and runs the rules.
 Build *checker_build(Checker *checker, const Case *test, const BuildOptions *options);
 
-// Compiles and checks the case. The caller gets the build too, for its logs.
+// Compiles and checks the case, or compares what the cache has of it. The caller gets the build
+// too, for its logs.
 CaseResult *checker_check(Checker *checker, const Case *test, Build **built);

@@ -26,6 +26,7 @@ static void add_entries(GOptionContext *context, RunOptions *options, uint32_t g
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs, "Workers; one a core by default", "N"},
         VALUE("timeout", options->timeout, "The time for each case, whatever it says", "SECONDS"),
         VALUE("memory", options->memory, "The memory for each case, such as 512M or 8G", "SIZE"),
+        SWITCH("no-cache", 0, options->no_cache, "Compile every case, and keep none"),
         SWITCH("quiet", 'q', options->quiet, "Print only failures and the counts"),
         SWITCH("verbose", 'v', options->verbose, "Print every case, and cut nothing"),
         VALUE("color", options->color, "auto, always or never", "WHEN"),
@@ -83,6 +84,17 @@ static bool read_limits(RunOptions *options, GError **error) {
     return true;
 }
 
+static bool read_cache_size(RunOptions *options, GError **error) {
+    enum { DEFAULT_MEBIBYTES = 512 };
+    const char *text = g_getenv("KARAT_CACHE_MIB");
+    guint64 size = DEFAULT_MEBIBYTES;
+    if (text && *text && !g_ascii_string_to_unsigned(text, 10, 0, UINT32_MAX, &size, NULL))
+        return error_set(error, ERROR_INPUT, "KARAT_CACHE_MIB takes a whole number, not '%s'",
+                         text);
+    options->session.cache_mebibytes = options->no_cache ? 0 : size;
+    return true;
+}
+
 static bool check_combination(const RunOptions *options, GError **error) {
     if (!options->bless && (options->prune || options->dry_run))
         return error_set(error, ERROR_INPUT, "--%s is for `karat update`",
@@ -118,7 +130,8 @@ bool run_options_parse(RunOptions *options, const RunCommand *command, int argc,
     pick_add_options(context);
     if (!command_parse(context, &argc, &argv, 0, selects ? INT_MAX : 0, error) ||
         (selects && !check_combination(options, error)) || !read_limits(options, error) ||
-        !report_files_check(options->reports, error) || !read_part(options, command, error) ||
+        !read_cache_size(options, error) || !report_files_check(options->reports, error) ||
+        !read_part(options, command, error) ||
         !terminal_init(&options->terminal, reports_use_stdout(options->reports) ? stderr : stdout,
                        options->color, error))
         return false;

@@ -22,7 +22,7 @@ typedef struct RunOptions {
     char **targets;
     char *shard, *timeout, *memory, *color, *dump_dir, *outputs;
     int jobs, repeat;
-    gboolean failed, fail_fast, no_golden, time_passes, quiet, verbose;
+    gboolean failed, fail_fast, no_golden, no_cache, time_passes, quiet, verbose;
     gboolean watch, bless, prune, dry_run;
 } RunOptions;
 

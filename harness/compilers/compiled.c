@@ -13,6 +13,7 @@ Compiled *compiled_new(void) {
     *compiled = (Compiled){
         .commands = strings_new(),
         .dependencies = strings_new(),
+        .other_headers = strings_new(),
         .findings = findings_new(),
     };
     for (Stage stage = 0; stage < STAGE_TOTAL; stage++)
@@ -31,6 +32,7 @@ void compiled_free(Compiled *compiled) {
         g_string_free(compiled->logs[stage], TRUE);
     g_ptr_array_unref(compiled->commands);
     g_ptr_array_unref(compiled->dependencies);
+    g_ptr_array_unref(compiled->other_headers);
     g_ptr_array_unref(compiled->findings);
     g_free(compiled);
 }

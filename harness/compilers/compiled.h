@@ -29,6 +29,7 @@ typedef struct Compiled {
     GString *logs[STAGE_TOTAL]; // each tool's messages, with no source excerpt or caret line
     GPtrArray *commands;        // shell lines that repeat the compile with the stock tools
     GPtrArray *dependencies;    // the absolute paths of the files included, without system headers
+    GPtrArray *other_headers;   // those that a dependency file names outside the suite
     bool lists_includes;        // whether those are all of them
     // Why a step failed, as an error of CHECK_COMPILE (at the first message's file and line, with
     // the log), CHECK_INVALID, CHECK_CRASH, CHECK_TIMEOUT or CHECK_MACHINE; and any warnings.

@@ -51,6 +51,7 @@ static const ExternalCompiler *validator_of(const Settings *settings, const Form
 static bool validate(Compilation *compilation, const Format *format, GBytes *bytes) {
     const ExternalCompiler *validator = validator_of(compilation->settings, format);
     compilation->compiled->validated = validator != NULL;
+    compilation->compiled->is_unrepeatable |= validator != NULL;
     return !validator || external_validate(compilation, validator, bytes);
 }
 

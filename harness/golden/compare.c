@@ -65,9 +65,7 @@ static void compare(const Case *test, Build *build, CaseResult *result, OutputKi
 }
 
 void case_compare_goldens(const Case *test, Build *build, CaseResult *result) {
-    const bool sound = settings_expect_error(&build->settings)
-                           ? !findings_fail(build->findings)
-                           : build->program && !build->program->invalid;
+    const bool sound = build_is_sound(build);
     const uint32_t kinds = sound ? build->settings.goldens : 0;
     result->compared = sound;
     if (kinds && build->settings.digest) {

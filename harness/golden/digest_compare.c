@@ -30,7 +30,7 @@ static char *line_of(const Case *test, Build *build) {
         g_string_append_printf(line, "%c%s=%.*s", separator, output_names[kind], HASH_DIGITS, hash);
         separator = ' ';
     }
-    g_autoptr(json_t) kernels = build->interface ? interface_json(build->interface) : NULL;
+    const json_t *kernels = build_kernels(build);
     for (size_t i = 0; i < json_array_size(kernels); i++)
         append_figures(line, json_array_get(kernels, i));
     return g_string_free(line, FALSE);

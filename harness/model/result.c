@@ -119,6 +119,7 @@ json_t *case_result_to_json(const CaseResult *result, bool with_actual) {
     set_exact(object, "target", result->target);
     json_object_set_new(object, "status", json_string(status_names[result->status]));
     json_object_set_new(object, "compared", json_boolean(result->compared));
+    json_object_set_new(object, "cached", json_boolean(result->cached));
     json_object_set_new(object, "seconds", json_real(result->seconds));
     json_object_set_new(object, "findings", findings_to_json(result->findings));
     json_object_set(object, "kernels", result->kernels);
@@ -184,6 +185,7 @@ CaseResult *case_result_from_json(const json_t *object, GError **error) {
     result->key = get_exact(object, "key");
     result->target = get_exact(object, "target");
     result->compared = json_is_true(json_object_get(object, "compared"));
+    result->cached = json_is_true(json_object_get(object, "cached"));
     result->seconds = json_number_value(json_object_get(object, "seconds"));
     json_array_extend(result->kernels, json_object_get(object, "kernels"));
     result->moved = array_at(object, "moved");

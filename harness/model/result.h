@@ -42,6 +42,7 @@ typedef struct CaseResult {
     char *target;  // "amdgpu-gfx1201", or NULL
     Status status;
     bool compared; // it got as far as its goldens
+    bool cached;   // it was not compiled
     double seconds;
     GPtrArray *findings;
     GPtrArray *differences;

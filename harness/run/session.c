@@ -1,12 +1,14 @@
 #include "run/session.h"
 
+#include "base/bounds.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "check/verdict.h"
 #include "golden/toolchain.h"
 #include "run/channels.h"
 #include "run/crash.h"
-#include "run/watched_files.h"
+#include "run/state.h"
+#include "suite/watched_files.h"
 
 typedef struct Progress {
     Session *session;
@@ -39,26 +41,51 @@ static void forget(void *data) {
     checker_reset(&((Session *)data)->checker);
 }
 
+// A run that wants to see the compiler at work has none.
+static Cache *open_cache(const Config *config, const SessionOptions *options) {
+    const CheckOptions *check = &options->check;
+    if (options->cache_mebibytes == 0 || options->channels || check->repeat > 0 ||
+        check->build.dump_dir || check->build.time_passes)
+        return NULL;
+    const char *chosen = g_getenv("KARAT_CACHE_DIR");
+    g_autofree char *folder =
+        chosen && *chosen ? g_canonicalize_filename(chosen, NULL) : state_path(config, "cache");
+    if (!chosen || !*chosen)
+        state_prepare(config, NULL);
+    g_autofree char *text =
+        g_strdup_printf("%d %a %" G_GINT64_FORMAT, check->compare_goldens,
+                        check->build.timeout_seconds, options->memory_mebibytes);
+    return cache_new(config, folder, options->cache_mebibytes * MEBIBYTE, text);
+}
+
+static void renew_workers(Session *session) {
+    const SessionOptions *options = &session->options;
+    g_clear_pointer(&session->workers, workers_free);
+    session->workers =
+        workers_new(session->config, &(WorkerOptions){
+                                         .count = options->jobs,
+                                         .timeout_seconds = options->check.build.timeout_seconds,
+                                         .memory_mebibytes = options->memory_mebibytes,
+                                         .repeats = options->check.repeat,
+                                         .may_stop = options->fail_fast,
+                                         .work = check_case,
+                                         .forget = forget,
+                                         .data = session,
+                                     });
+}
+
 Session *session_new(const Config *config, const SessionOptions *options, Terminal *terminal) {
     Session *session = g_new(Session, 1);
     *session = (Session){config, *options, terminal, .checker = {.options = options->check}};
-    session->workers =
-        workers_new(config, &(WorkerOptions){
-                                .count = options->jobs,
-                                .timeout_seconds = options->check.build.timeout_seconds,
-                                .memory_mebibytes = options->memory_mebibytes,
-                                .repeats = options->check.repeat,
-                                .may_stop = options->fail_fast,
-                                .work = check_case,
-                                .forget = forget,
-                                .data = session,
-                            });
+    session->checker.cache = open_cache(config, options);
+    renew_workers(session);
     return session;
 }
 
 void session_free(Session *session) {
     terminal_clear_progress(session->terminal);
     workers_free(session->workers);
+    g_clear_pointer(&session->checker.cache, cache_free);
     g_clear_pointer(&session->dependencies, g_hash_table_unref);
     g_free(session);
 }
@@ -156,6 +183,8 @@ RunResult *session_run(Session *session, RunPlan *plan, ResultHook hook, void *d
         return NULL;
     g_autoptr(GError) unmeasured = NULL;
     toolchain_measure(run->toolchain, config, plan->cases, &unmeasured);
+    if (session->checker.cache && cache_take_versions(session->checker.cache, run->toolchain))
+        renew_workers(session);
     Progress progress = {session, run, plan->cases->len + plan->failures->len, .hook = hook,
                          .data = data};
     bool goes_on = true;

@@ -9,6 +9,7 @@
 typedef struct SessionOptions {
     uint32_t jobs;
     int64_t memory_mebibytes; // -1 leaves each case's own
+    uint64_t cache_mebibytes; // 0 for no cache
     bool fail_fast;
     uint32_t channels;
     CheckOptions check;

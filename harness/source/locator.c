@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/files.h"
+#include "base/inputs.h"
 #include "source/system_headers.h"
 
 struct Locator {
@@ -75,6 +76,7 @@ static const Source *remember(Locator *locator, GHashTable *table, const char *p
 static const Source *open_exactly(Locator *locator, const char *path) {
     g_autofree char *canonical = g_canonicalize_filename(path, NULL);
     g_autofree char *identity = identity_of(canonical);
+    inputs_note_file(canonical);
     void *known = NULL;
     if (g_hash_table_lookup_extended(locator->by_path, identity, NULL, &known))
         return known;

@@ -16,6 +16,7 @@ static void normalizer_free(void *data) {
 }
 
 void config_free(Config *config) {
+    g_clear_pointer(&config->inputs, inputs_free);
     g_free(config->root);
     g_free(config->path);
     g_free(config->fixtures);
@@ -241,10 +242,12 @@ Config *config_load(const char *folder, GError **error) {
     g_autoptr(Config) config = config_empty(top);
     if (!g_file_test(config->path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
         return refuse_misnamed_file(config, error) ? g_steal_pointer(&config) : NULL;
+    config->inputs = inputs_start();
     YamlFile file;
     const yaml_node_t *root = yaml_file_open(&file, config->path);
     if (root)
         read_suite(config, &file, root);
+    inputs_finish(config->inputs);
     return yaml_file_close(&file, error) ? g_steal_pointer(&config) : NULL;
 }
 

@@ -1,6 +1,7 @@
 // A suite: its folders and what its `karat.yaml` says.
 #pragma once
 
+#include "base/inputs.h"
 #include "compilers/external/external.h"
 #include "suite/config_devices.h"
 #include "suite/overrides.h"
@@ -22,6 +23,7 @@ typedef struct Config {
     GPtrArray *validators;  // of ExternalCompiler, with only `validate` and a format
     GPtrArray *languages;   // of Language
     const char *swapped;    // the name that `--compiler` gave, or NULL
+    Inputs *inputs;         // the files that it was read from; NULL if there is no `karat.yaml`
 } Config;
 
 // The suite of the nearest `karat.yaml` from `folder` up; with none, of `folder` itself. A fault in

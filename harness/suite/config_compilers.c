@@ -1,5 +1,6 @@
 #include "suite/config_compilers.h"
 
+#include "base/inputs.h"
 #include "base/text.h"
 #include "compilers/external/placeholders.h"
 #include "directive/words.h"
@@ -52,7 +53,7 @@ static char *read_text(YamlFile *file, const yaml_node_t *node, const char *text
             continue;
         }
         g_autofree char *name = g_strndup(at + 2, length);
-        const char *value = g_getenv(name);
+        const char *value = inputs_getenv(name);
         if (!value)
             yaml_file_fail(file, node, "the variable %s is not set", name);
         g_string_append(out, value ? value : "");

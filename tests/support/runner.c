@@ -161,14 +161,23 @@ static unsigned job_count(bool filtered) {
 
 // The tests must give the same results inside a CI job, or in a shell set up for debugging.
 static void prepare_environment(void) {
-    static const char *const names[] = {"KARAT_DEBUG",         "KARAT_DUMP_DIR",
-                                        "KARAT_CACHE_DIR",     "TESTBRIDGE_TEST_ONLY",
-                                        "CI_PROJECT_DIR",      "NO_COLOR",
-                                        "GITHUB_ACTIONS",      "GITHUB_WORKSPACE",
-                                        "GITHUB_STEP_SUMMARY", "CI_NODE_INDEX",
-                                        "CI_NODE_TOTAL",       "TEST_SHARD_INDEX",
-                                        "TEST_TOTAL_SHARDS",   "TEST_SHARD_STATUS_FILE",
-                                        "XML_OUTPUT_FILE",     "TEST_UNDECLARED_OUTPUTS_DIR"};
+    static const char *const names[] = {"KARAT_DEBUG",
+                                        "KARAT_DUMP_DIR",
+                                        "KARAT_CACHE_DIR",
+                                        "KARAT_CACHE_MIB",
+                                        "TESTBRIDGE_TEST_ONLY",
+                                        "CI_PROJECT_DIR",
+                                        "NO_COLOR",
+                                        "GITHUB_ACTIONS",
+                                        "GITHUB_WORKSPACE",
+                                        "GITHUB_STEP_SUMMARY",
+                                        "CI_NODE_INDEX",
+                                        "CI_NODE_TOTAL",
+                                        "TEST_SHARD_INDEX",
+                                        "TEST_TOTAL_SHARDS",
+                                        "TEST_SHARD_STATUS_FILE",
+                                        "XML_OUTPUT_FILE",
+                                        "TEST_UNDECLARED_OUTPUTS_DIR"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         g_unsetenv(names[i]);
     project_folder = g_get_current_dir();

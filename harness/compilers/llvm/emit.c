@@ -77,6 +77,7 @@ static bool run_back_end(LlvmJob *job) {
 static bool describe_module(const LlvmJob *job) {
     const Compilation *compilation = job->compilation;
     Compiled *compiled = compilation->compiled;
+    compiled->is_unrepeatable |= llvm_assembles_files(job->module);
     if (compilation->wants_ir) {
         const Artifact ir = {&llvm_format, .module = job->module, .skip_validation = true,
                              .skip_variables = true};

@@ -135,3 +135,5 @@ char *llvm_attribute(LLVMValueRef function, const char *name);
 void llvm_set_attribute(LLVMValueRef function, const char *name, const char *value);
 // The calls of a function, in no order.
 GPtrArray *llvm_calls_of(LLVMValueRef function);
+// Whether its inline assembly may have `.include` or `.incbin`.
+bool llvm_assembles_files(LLVMModuleRef module);

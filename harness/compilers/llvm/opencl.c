@@ -2,6 +2,7 @@
 #include "compilers/llvm/job.h"
 
 #include "base/bounds.h"
+#include "base/inputs.h"
 #include "base/text.h"
 #include "bridge/clang.h"
 
@@ -28,6 +29,17 @@ static const char *check_include(void *data, const char *name, unsigned depth) {
     if (!source)
         includes->refusal = text_replace(error->message, path, name);
     return includes->refusal;
+}
+
+static void note_look(void *data, const char *path) {
+    Compilation *compilation = ((Includes *)data)->compilation;
+    if (!path) {
+        compilation->compiled->is_unrepeatable = true;
+        return;
+    }
+    const char *root = compilation->settings->root;
+    g_autofree char *joined = g_path_is_absolute(path) ? NULL : g_build_filename(root, path, NULL);
+    inputs_note_file(joined ? joined : path);
 }
 
 static void add(GPtrArray *arguments, const char *option, const char *value) {
@@ -114,6 +126,7 @@ static bool run_clang(LlvmJob *job, G_GNUC_UNUSED const void *data) {
         .text = g_bytes_get_data(bytes, NULL),
         .size = g_bytes_get_size(bytes),
         .include = check_include,
+        .look = note_look,
         .data = &includes,
     };
     job->module = bridge_clang_compile(&input, job->context, &job->tuning, llvm_job_log(job));

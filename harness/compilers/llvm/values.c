@@ -29,3 +29,27 @@ GPtrArray *llvm_calls_of(LLVMValueRef function) {
     }
     return calls;
 }
+
+static bool names_file(const char *assembly) {
+    return assembly && strcasestr(assembly, ".inc");
+}
+
+static bool block_assembles_files(LLVMBasicBlockRef block) {
+    size_t size = 0;
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+        const bool calls = LLVMIsACallInst(at) || LLVMIsACallBrInst(at) || LLVMIsAInvokeInst(at);
+        if (calls && LLVMIsAInlineAsm(LLVMGetCalledValue(at)) &&
+            names_file(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(at), &size)))
+            return true;
+    }
+    return false;
+}
+
+bool llvm_assembles_files(LLVMModuleRef module) {
+    FOR_EACH_FUNCTION (function, module)
+        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+             block = LLVMGetNextBasicBlock(block))
+            if (block_assembles_files(block))
+                return true;
+    return names_file(LLVMGetModuleInlineAsm(module, &(size_t){0}));
+}

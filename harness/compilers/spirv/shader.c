@@ -1,6 +1,7 @@
 // GLSL and HLSL, through glslang.
 #include "base/bounds.h"
 #include "base/files.h"
+#include "base/inputs.h"
 #include "base/text.h"
 #include "bridge/glslang.h"
 #include "compilers/spirv/job.h"
@@ -20,6 +21,7 @@ static char *find_include(const Settings *settings, const char *name, const char
     for (guint i = beside ? 0 : 1; i <= settings->includes->len; i++) {
         g_autofree char *path =
             g_canonicalize_filename(name, i == 0 ? beside : settings->includes->pdata[i - 1]);
+        inputs_note_file(path);
         if (g_file_test(path, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&path);
     }

@@ -1,5 +1,7 @@
 #include "base/files.h"
 #include "formats/dwarf/reader.h"
+
+#include "base/inputs.h"
 #include "formats/symbols.h"
 
 enum { MAX_FAULT_BYTES = 2000 };
@@ -82,6 +84,7 @@ static Die whole_unit(const DwarfReader *reader, Die unit) {
     g_autofree char *folder = g_path_get_dirname(reader->input->path ? reader->input->path : "");
     const char *base = path_name(name);
     g_autofree char *beside = g_build_filename(folder, base, NULL);
+    inputs_spoil(); // LLVM looks for that file in places of its own
     const Die split = bridge_dwarf_split_unit(reader->dwarf, unit, beside);
     if (split.entry)
         return split;

@@ -1,4 +1,4 @@
-#include "run/watched_files.h"
+#include "suite/watched_files.h"
 
 #include "base/bounds.h"
 #include "base/files.h"
@@ -53,6 +53,41 @@ static void add_includes(Finder *finder, const char *text, const char *own_folde
     }
 }
 
+// "import a.b" in k.py may be a/b.py, and "mod a;" in k.rs may be a/mod.rs.
+static void add_module(Finder *finder, const char *name, const char *extension,
+                       const char *folder) {
+    static const char *const endings[] = {".", "/__init__.", "/mod."};
+    g_autofree char *stem = g_strdelimit(g_strdup(name), ".", '/');
+    for (char *slash = stem + strlen(stem); slash; slash = strrchr(stem, '/')) {
+        *slash = '\0';
+        for (size_t i = 0; *stem && i < G_N_ELEMENTS(endings); i++) {
+            g_autofree char *file = g_strconcat(stem, endings[i], extension, NULL);
+            add_file(finder, file, folder);
+            add_file(finder, file, finder->root);
+        }
+    }
+}
+
+static void add_imports(Finder *finder, const char *text, const char *path, const char *folder) {
+    static GRegex *import;
+    if (!import)
+        import = g_regex_new("^[ \\t]*(?:pub[ \\t]+)?(?:from[ \\t]+\\.*([\\w.]*)[ \\t]+)?"
+                             "(?:import|mod)[ \\t(]+([\\w., \\t]*)",
+                             G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(import, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *package = g_match_info_fetch(match, 1);
+        g_autofree char *list = g_match_info_fetch(match, 2);
+        g_auto(GStrv) names = g_strsplit_set(*list ? list : " ", ", \t", -1);
+        for (char **name = names; *name; name++) {
+            g_autofree char *whole =
+                g_strconcat(package, *package && **name ? "." : "", *name, NULL);
+            add_module(finder, whole, path_extension(path), folder);
+        }
+    }
+}
+
 // The program, and the script that it may be given to run.
 static void add_compiler(Finder *finder, const ExternalCompiler *compiler) {
     const char *const *command = strings_vector(compiler->command);
@@ -86,6 +121,8 @@ GPtrArray *watched_files(const Case *test, const GPtrArray *read) {
         g_autofree char *text = file_read_text(finder.files->pdata[i], MAX_SOURCE_BYTES, "", NULL);
         if (text)
             add_includes(&finder, text, folder);
+        if (text && external)
+            add_imports(&finder, text, finder.files->pdata[i], folder);
     }
     if (external)
         add_compiler(&finder, external);
