@@ -7,7 +7,7 @@ FUZZ_SANITIZE := -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr,
 
 .PHONY: bench fuzz
 
-bench: ## time karat beside LLVM's lit; PARTS picks from: lit targets cold darktable triton scale size
+bench: ## time karat beside LLVM's lit; PARTS picks from: lit rerun watch triton cold scale growth size targets darktable
 	@ci/install-packages build bench
 	+@$(SUBMAKE) all
 	ci/bench/run $(BUILD)/karat $(LLVM_BINDIR) $(LIBCLC_DIR) $(PARTS)
