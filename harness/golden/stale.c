@@ -15,25 +15,25 @@ static bool is_folder(const char *folder, const struct dirent *entry) {
     return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static void walk(const char *top, const char *name, GPtrArray *files) {
+static void walk(const char *top, const char *name, const Selection *selection, GPtrArray *files) {
     g_autofree char *path = g_build_filename(top, name, NULL);
     DIR *folder = opendir(path);
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         if (entry->d_name[0] == '.')
             continue;
         g_autofree char *inner = g_build_filename(name, entry->d_name, NULL);
-        if (is_folder(path, entry))
-            walk(top, inner, files);
-        else
+        if (!is_folder(path, entry))
             g_ptr_array_add(files, g_steal_pointer(&inner));
+        else if (!selection || selection_may_take(selection, inner))
+            walk(top, inner, selection, files);
     }
     if (folder)
         closedir(folder);
 }
 
-GPtrArray *golden_folder_files(const Config *config) {
+GPtrArray *golden_folder_files(const Config *config, const Selection *selection) {
     GPtrArray *files = strings_new();
-    walk(config->golden, "", files);
+    walk(config->golden, "", selection, files);
     return files;
 }
 
@@ -123,7 +123,7 @@ static void find_in_digest(const Plan *plan, Selection *selection, const char *n
 
 void stale_find(const Plan *plan, Selection *selection, GPtrArray *results) {
     const Config *config = plan->config;
-    g_autoptr(GPtrArray) files = golden_folder_files(config);
+    g_autoptr(GPtrArray) files = golden_folder_files(config, selection);
     for (guint i = 0; i < files->len; i++) {
         const char *name = files->pdata[i];
         const char *slash = strrchr(name, '/');

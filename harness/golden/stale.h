@@ -8,5 +8,6 @@
 // the suite's folder. A fixture that cannot be read keeps all its goldens.
 void stale_find(const Plan *plan, Selection *selection, GPtrArray *results);
 
-// The paths of the files under the golden folder, from that folder. Follows no link.
-GPtrArray *golden_folder_files(const Config *config);
+// The paths of the files under the golden folder, from that folder. Follows no link, and with
+// a selection enters only the folders that it may take.
+GPtrArray *golden_folder_files(const Config *config, const Selection *selection);

@@ -74,7 +74,8 @@ RunPlan *run_plan_new(const Config *config, const Request *request, GError **err
         return NULL;
     if (request->only_failed)
         selection_restrict(selection, state_failed_ids(config));
-    selection_restrict_fixtures(selection, request->fixtures);
+    if (request->fixtures)
+        selection_restrict_fixtures(selection, request->fixtures);
     g_autoptr(RunPlan) plan = g_new(RunPlan, 1);
     *plan = (RunPlan){
         .suite = plan_new(config, selection, error),

@@ -68,7 +68,7 @@ static void look(Watch *watch) {
         check_file(watch, *path, UNSURE_PAUSE);
     }
     check_listed(watch, config->fixtures, discovery_list_files(config, NULL));
-    check_listed(watch, config->golden, golden_folder_files(config));
+    check_listed(watch, config->golden, golden_folder_files(config, NULL));
     const gint64 now = g_get_monotonic_time();
     watch->next_look =
         now + MAX(LOOK_PAUSE * G_TIME_SPAN_MILLISECOND, LOOK_RARITY * (now - started));

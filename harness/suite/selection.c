@@ -18,7 +18,7 @@ struct Selection {
     GPtrArray *targets;  // of Term, whose one name is the start of a key
     GHashTable *ids;     // or NULL
     GHashTable *fixtures_of_ids;
-    GHashTable *fixtures; // or NULL
+    GHashTable *fixtures; // with their folders; or NULL
     bool took_any;
 };
 
@@ -101,6 +101,7 @@ void selection_free(Selection *selection) {
     g_ptr_array_unref(selection->targets);
     g_clear_pointer(&selection->ids, g_hash_table_unref);
     g_clear_pointer(&selection->fixtures_of_ids, g_hash_table_unref);
+    g_clear_pointer(&selection->fixtures, g_hash_table_unref);
     g_free(selection);
 }
 
@@ -116,7 +117,15 @@ void selection_restrict(Selection *selection, GHashTable *ids) {
 }
 
 void selection_restrict_fixtures(Selection *selection, GHashTable *names) {
-    selection->fixtures = names;
+    selection->fixtures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, names);
+    for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {
+        const char *name = key;
+        for (const char *slash = name; (slash = strchr(slash, '/')); slash++)
+            g_hash_table_add(selection->fixtures, g_strndup(name, (size_t)(slash - name)));
+        g_hash_table_add(selection->fixtures, g_strdup(name));
+    }
 }
 
 bool selection_is_everything(const Selection *selection) {

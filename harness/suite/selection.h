@@ -16,12 +16,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 // Narrows it to a set of ids, which it takes over.
 void selection_restrict(Selection *selection, GHashTable *ids);
 
-// Narrows it to a set of fixtures' names, which it borrows. An empty selection is then no error.
+// Narrows it to a set of fixtures' names. An empty selection is then no error.
 void selection_restrict_fixtures(Selection *selection, GHashTable *names);
 
 bool selection_is_everything(const Selection *selection);
 
-// Whether the fixture is worth reading.
+// Whether the fixture, or the folder of fixtures, is worth reading.
 bool selection_may_take(const Selection *selection, const char *fixture);
 
 // Says that there is a case with this id. An operand that is just that id then takes no longer one.
