@@ -25,7 +25,7 @@ static const Subcommand subcommands[] = {
     {"line", command_line, "print the number of the one line with a text"},
     {"lines", command_lines, "print the line table of any compiler's output"},
     {"verify", command_verify, "check the debug info of any compiler's output"},
-    {"blame", command_blame, "name the pass that took a line's last instruction"},
+    {"blame", command_blame, "name the pass that took a line's last instruction, or a variable"},
     {"device", command_device, "print a device's properties"},
     {"merge", command_merge, "join the results of shards"},
     {"import-lit", command_import_lit, "add to lit tests the directives that their RUN lines mean"},

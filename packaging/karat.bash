@@ -28,7 +28,13 @@ _karat() {
         command=${COMP_WORDS[1]}
     fi
     if [[ $previous == --target ]]; then
-        _karat_offer "$word" < <(printf '%s\n' spirv amdgpu nvptx cpu)
+        _karat_offer "$word" < <(printf '%s\n' spirv amdgpu nvptx sass cpu)
+    elif [[ $previous == --device || ($previous == device && $word != [-./]*) ]]; then
+        _karat_offer "$word" < <(printf '%s\n' offline vulkan-minimum webgpu h100)
+    elif [[ $previous == --kind ]]; then
+        _karat_offer "$word" < <(printf '%s\n' code lines interface debug ir log passes assembly artifact)
+    elif [[ $previous == --shard ]]; then
+        _karat_offer "$word" <<<auto
     elif [[ $word == -* ]]; then
         _karat_offer "$word" < <(_karat_options "$program" "$command"
             ((COMP_CWORD > 1)) || echo --version)
