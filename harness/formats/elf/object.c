@@ -62,7 +62,7 @@ static int compare_sections(const void *left, const void *right) {
 }
 
 static bool read_section(Object *object, guint index, GError **error) {
-    Section *section = object_section(object, index);
+    Section *section = &g_array_index(object->sections, Section, index);
     const Elf64_Shdr *header = &section->header;
     memcpy(&section->header, object->data + object->header.e_shoff + index * sizeof *header,
            sizeof *header);
