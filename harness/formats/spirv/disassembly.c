@@ -1,6 +1,7 @@
 #include "formats/spirv/disassembly.h"
 
 #include "bridge/libspirv.h"
+#include "formats/spirv/shapes.h"
 #include "formats/spirv/validator.h"
 
 // From an opening quote to the closing one, or to the last character if there is none.
@@ -63,18 +64,15 @@ static spv_text binary_text(spv_context context, const GArray *binary, char **me
     return text;
 }
 
-// Which words are ids is a guess here: those that the module's code defines.
 static const char *spell_as_numbers(SpirvDisassembly *disassembly, const SpirvModule *module,
                                     const SpirvRecord *record) {
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "Op%u", record->opcode);
     const uint32_t result_word = record->result == 0 ? 0 : record->type == 0 ? 1 : 2;
-    for (uint32_t i = 1; i < record->count; i++) {
-        const SpirvRecord *operand = spirv_operand(module, record, i);
-        const bool is_id = operand->result != 0 && operand->role == SPIRV_CODE;
+    g_autofree char *kinds = spirv_word_kinds(module, record);
+    for (uint32_t i = 1; i < record->count; i++)
         if (i != result_word)
-            g_string_append_printf(line, is_id ? " %%%u" : " %u", record->words[i]);
-    }
+            g_string_append_printf(line, kinds[i - 1] == 'i' ? " %%%u" : " %u", record->words[i]);
     return g_string_chunk_insert(disassembly->strings, line->str);
 }
 
