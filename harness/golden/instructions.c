@@ -54,6 +54,20 @@ static bool is_fact(const char *line) {
                    line);
 }
 
+// What a line of a PTX function's head declares, without the names; NULL for any other line.
+static char *declared_in_head(const char *line) {
+    static GRegex *head;
+    static GRegex *other;
+    if (!matches(&head,
+                 "^ *(\\.\\w+ )*\\.(entry|func|param|local|address_size|(max|req)ntid|minnctapersm|"
+                 "maxnreg) ",
+                 line))
+        return NULL;
+    if (!other)
+        other = g_regex_new("(\\.\\w+( \\d+(, *\\d+)*)?|\\[\\d+\\])|.", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(other, line, -1, 0, "\\1", 0, NULL);
+}
+
 // LLVM's metadata and call attributes were numbered or left out, and are now spelled out.
 static char *without_attachments(const char *line) {
     static GRegex *attachment;
@@ -145,9 +159,10 @@ static Reading read_text(const char *text, const Known *known) {
         const bool is_step = is_label(*line) || is_instruction(known, *line);
         if (!**line)
             g_hash_table_remove_all(reading.numbers);
-        if (!is_step && !is_fact(*line))
+        char *neutral = is_step || is_fact(*line) ? neutral_line(&reading, *line, is_step)
+                                                  : declared_in_head(*line);
+        if (!neutral)
             continue;
-        char *neutral = neutral_line(&reading, *line, is_step);
         g_ptr_array_add(is_step ? reading.steps : reading.facts, neutral);
         g_hash_table_insert(reading.origins, neutral, *line);
     }
@@ -179,16 +194,27 @@ static char *changed_step(const Reading *old, const Reading *fresh) {
                            *after ? (char *)g_hash_table_lookup(fresh->origins, *after) : "");
 }
 
-static char *lost_fact(const Reading *old, const Reading *fresh, bool compares_data) {
+// The first line that starts with `prefix` and has a fact that `other` lacks, or NULL.
+static const char *own_fact(const Reading *reading, const Reading *other, const char *prefix,
+                            bool compares_data) {
     g_autoptr(GHashTable) facts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < fresh->facts->len; i++)
-        g_hash_table_add(facts, fresh->facts->pdata[i]);
-    for (guint i = 0; i < old->facts->len; i++) {
-        const char *line = g_hash_table_lookup(old->origins, old->facts->pdata[i]);
-        if (!g_hash_table_contains(facts, old->facts->pdata[i]) && (compares_data || *line != ' '))
-            return g_strconcat("-", line, NULL);
+    for (guint i = 0; i < other->facts->len; i++)
+        g_hash_table_add(facts, other->facts->pdata[i]);
+    for (guint i = 0; i < reading->facts->len; i++) {
+        const char *line = g_hash_table_lookup(reading->origins, reading->facts->pdata[i]);
+        if (!g_hash_table_contains(facts, reading->facts->pdata[i]) &&
+            g_str_has_prefix(line, prefix) &&
+            (compares_data || *line != ' ' || line[strspn(line, " ")] == '.'))
+            return line;
     }
     return NULL;
+}
+
+// Format 2 shows more of every format but SPIR-V, so only there is a new fact a change.
+static char *changed_fact(const Reading *old, const Reading *fresh, bool compares_data) {
+    const char *lost = own_fact(old, fresh, "", compares_data);
+    const char *gained = lost ? NULL : own_fact(fresh, old, "Op", compares_data);
+    return lost || gained ? g_strconcat(lost ? "-" : "+", lost ? lost : gained, NULL) : NULL;
 }
 
 char *instructions_first_change(const char *old, const char *fresh, const Program *program) {
@@ -204,5 +230,5 @@ char *instructions_first_change(const char *old, const char *fresh, const Progra
     g_auto(Reading) after = read_text(fresh, &known);
     char *change = changed_step(&before, &after);
     // Large data was printed whole, and is now a checksum.
-    return change ? change : lost_fact(&before, &after, !strstr(fresh, " bytes with SHA-256 "));
+    return change ? change : changed_fact(&before, &after, !strstr(fresh, " bytes with SHA-256 "));
 }

@@ -56,6 +56,8 @@ static const struct {
     {OLD_X86, "0x40400000", "0x40400001", "scale.cl@cpu"},
     {OLD_AMDGPU, "s_cbranch_execz", "s_cbranch_execnz", "scale.cl@amdgpu"},
     {OLD_SPIRV, "%Load2 %float_3 %FNegate1", "%FNegate1 %float_3 %Load2", "scale.comp@spirv"},
+    {OLD_SPIRV, "OpCapability Shader\n", "", "+OpCapability Shader"},
+    {OLD_PTX, ".align 4", ".align 8", "scale.cl@nvptx"},
     {OLD_SPIRV, "%Label2 %Label3", "%Label3 %Label2", "scale.comp@spirv"},
 };
 
