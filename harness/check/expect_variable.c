@@ -8,13 +8,43 @@
 
 enum { VARIABLES_SHOWN = 4, NAMES_SHOWN = 20, LONGEST_ALIAS_CHAIN = 32 };
 
+// What GLSL puts before `vec` and `mat`.
+static char *glsl_prefix(const Type *scalar) {
+    enum { PLAIN_BITS = 32, DOUBLE_BITS = 64 };
+    const char letter = *scalar->encoding == 's' ? 'i' : *scalar->encoding;
+    if (letter == 'f' && (scalar->bits == PLAIN_BITS || scalar->bits == DOUBLE_BITS))
+        return g_strdup(scalar->bits == DOUBLE_BITS ? "d" : "");
+    return letter == 'b' || scalar->bits == PLAIN_BITS
+               ? g_strdup_printf("%c", letter)
+               : g_strdup_printf("%c%" PRId64, letter, scalar->bits);
+}
+
+// SPIR-V gives a vector or a matrix no name: `float<3>` is `vec3` in GLSL, and `float3` in HLSL.
+static bool is_vector_called(const Type *type, const char *name) {
+    if (!type || type->kind != TYPE_VECTOR || !type->base)
+        return false;
+    const Type *column = type->base->kind == TYPE_VECTOR ? type->base : NULL;
+    const Type *scalar = column ? column->base : type->base;
+    if (!scalar || scalar->kind != TYPE_BASIC || !scalar->encoding)
+        return false;
+    g_autofree char *size =
+        column ? g_strdup_printf("%" PRId64 "x%" PRId64, type->count, column->count)
+               : g_strdup_printf("%" PRId64, type->count);
+    g_autofree char *prefix = glsl_prefix(scalar);
+    g_autofree char *glsl = g_strconcat(prefix, column ? "mat" : "vec", size, NULL);
+    g_autofree char *hlsl = g_strconcat(scalar->name, size, NULL);
+    g_autofree char *square = g_strdup_printf("%smat%" PRId64, prefix, type->count);
+    return g_str_equal(name, glsl) || g_str_equal(name, hlsl) ||
+           (column && column->count == type->count && g_str_equal(name, square));
+}
+
 // `uint` also answers to `unsigned int`, and `const float` to `float`.
 static bool has_type(const Type *type, const char *written) {
     g_autofree char *wanted = text_replace(written, " ", "");
     for (int depth = 0; depth < LONGEST_ALIAS_CHAIN; depth++, type = type->base) {
         g_autofree char *text = type_text(type);
         g_autofree char *tight = text_replace(text, " ", "");
-        if (g_str_equal(tight, wanted))
+        if (g_str_equal(tight, wanted) || is_vector_called(type, wanted))
             return true;
         if (!type || (type->kind != TYPE_ALIAS && type->kind != TYPE_QUALIFIED))
             break;

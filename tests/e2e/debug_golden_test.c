@@ -86,6 +86,24 @@ TEST_EACH(an_untrue_claim_fails, untrue) {
     assert_has(karat(1, "run --no-golden"), untrue[row][1]);
 }
 
+static const struct {
+    const char *claim;
+    int status;
+} vectors[] = {
+    {"f type vec3", 0}, {"f type float3", 0}, {"u type uvec2", 0}, {"m type mat2x3", 0},
+    {"s type mat2", 0}, {"f type vec4", 1},   {"f type ivec3", 1}, {"u type ivec2", 1},
+    {"m type mat2", 1}, {"m type mat3x2", 1},
+};
+
+TEST_EACH(a_vector_answers_to_its_name_in_the_source, vectors) {
+    put("k.comp", format("//@ debug: full\n//@ opt: 0\n//@ variable: %s\n#version 450\n"
+                         "void main() { vec3 f = vec3(1); uvec2 u = uvec2(1);\n"
+                         "  mat2x3 m = mat2x3(1); mat2 s = mat2(1); }\n",
+                         vectors[row].claim));
+    const char *report = karat(vectors[row].status, "run --no-golden");
+    assert_has(report, vectors[row].status ? "is not of type" : "1 passed");
+}
+
 TEST(a_claim_at_lines_says_which_level_has_variables) {
     put_opencl("//@ targets: cpu\n//@ variable: x\n");
     assert_has(karat(1, "run --no-golden"), "scope the directive with [full]");
