@@ -69,7 +69,11 @@ static bool is_near_miss(const Source *source, uint32_t line, bool beside_direct
     at += strspn(at, source_language(source)->comment);
     at += strspn(at, "/*;#! \t\u00a0");
     g_autofree char *whole = g_strndup(at, strlen(at) - (g_str_has_suffix(at, "*/") ? 2 : 0));
-    g_autofree char *comment = text_replace(whole, "\u00a0", " ");
+    // No-break spaces and full-width signs become plain ones.
+    g_autofree char *valid = g_utf8_make_valid(whole, -1);
+    g_autofree char *comment = g_str_is_ascii(valid)
+                                   ? g_steal_pointer(&valid)
+                                   : g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
     return *comment == '@' ? is_marked_near_miss(after_spaces(comment + 1))
                            : is_unmarked_near_miss(comment, beside_directives);
 }

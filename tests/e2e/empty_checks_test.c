@@ -26,6 +26,7 @@ static const struct {
     {"//@ absent: \"v_mul\u200b_f32\"", "U+200B"},
     {"//@ filecheck: CHECK\n//\u00a0CHECK-NOT:\u00a0v_mul", "U+00A0"},
     {"//\u00a0@\u00a0contains:\u00a0\"nonsense\"", "looks like a directive"},
+    {"//\uff20 contains\uff1a \"nonsense\"", "looks like a directive"},
     {"// CHECK: nonsense", "add `//@ filecheck: CHECK`"},
     {"/*\n   CHECK: nonsense\n*/", "add `//@ filecheck: CHECK`"},
     {"// GCN-NEXT: nonsense", "no `filecheck` reads the GCN lines"},
