@@ -55,10 +55,12 @@ static const char *what_is_there(const Config *config, const char *flag, const c
         (word_index(extension, output_names) >= 0 || g_str_equal(extension, DIGEST_KIND) ||
          g_str_equal(path_name(path), TOOLCHAIN_NAME)))
         return "the name of a golden";
+    if (g_str_equal(path_name(path), path_name(config->path)))
+        return "the name of a suite's settings";
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || is_earlier_report(path))
         return NULL;
-    if (status.st_size > 0 && (with_fixtures || !own_extension))
+    if (status.st_size > 0 && (with_fixtures || !own_extension || status.st_nlink > 1))
         return "a file that is no report";
     return is_named_by_suite(config, path_name(path)) ? "a file that the suite names" : NULL;
 }

@@ -1,15 +1,27 @@
 #include "run/failed_outputs.h"
 
+#include <ftw.h>
 #include <stdio.h>
 
 #include "base/bounds.h"
 #include "base/diff.h"
 #include "base/files.h"
 #include "base/repository.h"
+#include "base/text.h"
 #include "golden/toolchain.h"
 #include "run/state.h"
 
-enum { CONTEXT_LINES = 3 };
+enum { CONTEXT_LINES = 3, OPEN_FOLDERS = 16 };
+
+// The folder may be the user's too, so only what has a golden's extension goes.
+static int remove_output(const char *path, G_GNUC_UNUSED const struct stat *status, int type,
+                         G_GNUC_UNUSED struct FTW *place) {
+    const char *extension = path_extension(path);
+    if (type == FTW_DP || word_index(extension, output_names) >= 0 ||
+        g_str_equal(extension, DIGEST_KIND))
+        (void)remove(path);
+    return 0;
+}
 
 void failed_outputs_start(FailedOutputs *outputs, const Config *config, char *folder) {
     *outputs = (FailedOutputs){.config = config, .folder = folder, .digests = digest_edits_new()};
@@ -17,7 +29,7 @@ void failed_outputs_start(FailedOutputs *outputs, const Config *config, char *fo
     g_autofree char *actual = g_build_filename(folder, "actual", NULL);
     // Without the patch, an `actual` there is somebody else's.
     if (remove(patch) == 0)
-        folder_remove(actual);
+        nftw(actual, remove_output, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 void failed_outputs_clear(FailedOutputs *outputs) {

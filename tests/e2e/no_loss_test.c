@@ -88,6 +88,24 @@ TEST_EACH(a_report_never_replaces_a_file_of_the_suite, precious) {
     ck_assert_str_eq(get(precious[row]), before);
 }
 
+TEST(a_report_replaces_neither_empty_settings_nor_a_fixture_under_another_name) {
+    put("karat.yaml", "");
+    put_opencl("//@ targets: cpu\n");
+    ck_assert_int_eq(link("fixtures/k.cl", "same.json"), 0);
+    assert_has(karat(2, "run --junit karat.yaml"), "takes the file to write");
+    assert_has(karat(2, "run --json same.json"), "takes the file to write");
+}
+
+TEST(old_outputs_go_and_the_users_files_beside_them_stay) {
+    put_opencl("//@ targets: cpu\n");
+    put("actual/mine.txt", "precious");
+    karat(1, "run --outputs .");
+    ck_assert(exists("actual/k.cl"));
+    karat(0, "run --no-golden --outputs .");
+    ck_assert(!exists("actual/k.cl"));
+    ck_assert_str_eq(get("actual/mine.txt"), "precious");
+}
+
 TEST(a_report_replaces_an_earlier_one_under_any_name) {
     put_six("1");
     put("old.json", "cut sho");
