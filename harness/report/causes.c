@@ -75,11 +75,31 @@ static bool has_difference(const CaseResult *result, const Finding *finding) {
     return false;
 }
 
+// Where the first line says only that a tool failed, the later line that says why; or NULL.
+static char *reason_of(const Finding *finding) {
+    g_auto(GStrv) lines = g_strsplit(finding->message, "\n", 4);
+    const char *pass = g_strrstr(finding->message, "Running pass ");
+    if (finding->check == CHECK_CRASH && pass) {
+        g_autofree char *line = g_strndup(pass, strcspn(pass, "\n"));
+        const char *place = strstr(line, " on ");
+        return g_strndup(line, place ? (size_t)(place - line) : strlen(line));
+    }
+    if (!lines[0] || !lines[1])
+        return NULL;
+    if (finding->check == CHECK_FILECHECK && lines[2])
+        return g_strdup(g_strstrip(lines[2])); // the CHECK line
+    return finding->check == CHECK_INVALID || g_str_has_suffix(lines[0], "the compiler failed")
+               ? line_shape(lines[1], true, NULL)
+               : NULL;
+}
+
 static char *error_summary(const CaseResult *result, const Finding *finding) {
     if (finding->check == CHECK_STALE_GOLDEN)
         return g_strdup_printf("%s: %s", result->fixture, finding->message);
     g_autofree char *shape = message_shape(finding->message, result->fixture);
-    return g_strdup_printf("%s: %s", check_names[finding->check], shape);
+    g_autofree char *reason = reason_of(finding);
+    g_autofree char *why = reason ? message_shape(reason, result->fixture) : NULL;
+    return g_strconcat(check_names[finding->check], ": ", shape, why ? ": " : NULL, why, NULL);
 }
 
 static void add_error(Groups *errors, CaseResult *result, const Finding *finding, char *summary) {

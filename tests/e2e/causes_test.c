@@ -110,3 +110,71 @@ TEST(an_inlined_instruction_on_another_line_is_a_cause_beside_a_change_of_code) 
     karat(1, "run --json r.json");
     assert_has(causes_in("r.json"), " is on another line");
 }
+
+static const char *const equal_but_for_the_reason[][3] = {
+    {"//@ filecheck: CHECK\n// CHECK: OpKill\n", "//@ filecheck: CHECK\n// CHECK: OpDot\n",
+     "2 filecheck: FileCheck rejects the code, for CHECK: // CHECK: OpKill\n1 filecheck: "},
+    {"//@ compiler: failing\n// first\n", "//@ compiler: failing\n// second\n",
+     "2 compile: failing exited with status 1: the compiler failed: // first\n1 compile: "},
+};
+
+TEST_EACH(errors_with_one_heading_and_two_reasons_are_two_causes, equal_but_for_the_reason) {
+    put("karat.yaml",
+        "compilers:\n  failing:\n    output: spirv\n"
+        "    command: [sh, -c, 'grep \"^// \" $0 >&2; exit 1', '{input}', '{output}']\n");
+    for (int i = 0; i < 3; i++)
+        put(format("s%d.comp", i),
+            format("#version 450\n%svoid main() {}\n", equal_but_for_the_reason[row][i / 2]));
+    karat(1, "run --no-golden --json r.json");
+    assert_has(causes_in("r.json"), equal_but_for_the_reason[row][2]);
+}
+
+#define TWO_STORES                                                                                 \
+    "  v[0] = 1.0;\n      OpAccessChain OpStore\n  v[1] = v[2];\n      OpAccessChain OpLoad "      \
+    "OpAccessChain OpStore"
+
+// What the golden has in place of TWO_STORES, and the one cause of that difference.
+static const char *const old_lines[][2] = {
+    {"  (no line)\n      OpAccessChain OpStore\n"
+     "  v[1] = v[2];\n      OpAccessChain OpLoad OpAccessChain OpStore",
+     "1 lines: instructions that had no line get one\n"},
+    {"  void main() {\n      OpAccessChain OpStore\n"
+     "  v[1] = v[2];\n      OpAccessChain OpLoad OpAccessChain OpStore",
+     "1 lines: all that was on one line is on another line\n"},
+    {"  v[0] = 1.0;\n      OpAccessChain OpStore OpLoad\n"
+     "  v[1] = v[2];\n      OpAccessChain OpAccessChain OpStore",
+     "1 lines: OpLoad is on another line\n"},
+};
+
+TEST_EACH(a_move_between_lines_is_named_by_its_sort, old_lines) {
+    put("karat.yaml", "defaults: ['golden: lines', 'opt: 0']\n");
+    put("k.comp", "#version 450\nlayout(binding = 0) buffer B { float v[]; };\n"
+                  "void main() {\n    v[0] = 1.0;\n    v[1] = v[2];\n}\n");
+    karat(0, "update");
+    edit("golden/k.comp/spirv-vulkan1.2.p32.O0.lines.lines", TWO_STORES, old_lines[row][0]);
+    karat(1, "run --json r.json");
+    ck_assert_str_eq(causes_in("r.json"), old_lines[row][1]);
+}
+
+TEST(warnings_and_variables_that_differ_only_in_their_names_are_one_cause) {
+    put("karat.yaml", "defaults: ['golden: lines debug', 'debug: full', 'opt: 0']\n");
+    for (int i = 0; i < 3; i++)
+        put_shader(i, "", "+");
+    karat(0, "update");
+    for (int i = 0; i < 3; i++)
+        assert_exit(
+            0,
+            sh("cd golden/s%02d.comp && echo '  variable x%d: int, from no line' >>$(echo *.debug)"
+               " && echo \"  not-code: 'f%d' is odd\" >>$(echo *.lines)",
+               i, i, i));
+    karat(1, "run --json r.json");
+    ck_assert_str_eq(causes_in("r.json"), "3 lines: - not-code: '_' is odd; debug: - variable\n");
+}
+
+TEST(another_constant_is_a_cause_even_beside_another_instruction) {
+    put_shaders(3);
+    for (int i = 0; i < 3; i++)
+        put_shader(i, "", i < 2 ? "+ 2.0 *" : "+ 3.0 *");
+    karat(1, "run --json r.json");
+    assert_has(causes_in("r.json"), "+ _ = OpConstant _ 3");
+}
