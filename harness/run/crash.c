@@ -34,7 +34,12 @@ static void on_crash(int number, siginfo_t *info, void *context) {
     const int count = backtrace(frames, FRAMES_SHOWN);
     Dl_info own = {0};
     dladdr(fatal_signals, &own);
-    for (int i = 1; i < count; i++) {
+    // A handler returns to frames[1]. That stands twice if LLVM's handler ran first and raised
+    // this.
+    int first = 2;
+    for (int i = first; i < count; i++)
+        first = frames[i] == frames[1] ? i + 1 : first;
+    for (int i = first; i < count; i++) {
         Dl_info place = {0};
         if (dladdr(frames[i], &place))
             dprintf(STDERR_FILENO, FRAME "\"%s\" %#tx\n",

@@ -119,6 +119,22 @@ TEST(a_plugins_faults_are_traced_to_it) {
     check_crash_report();
 }
 
+// This spirv-opt's loop fusion crashes on these loops.
+TEST(spirv_reduce_shrinks_a_crash_as_the_manual_says) {
+    need_linked("SPIRV-Tools 2023.1");
+    need_program("spirv-reduce");
+    put("a.comp", "#version 450\n//@ pipeline: --ssa-rewrite --loop-fusion=1\n"
+                  "layout(binding = 0) buffer B { float v[]; };\nvoid main() {\n"
+                  "    v[0] = v[1] / 7.0;\n"
+                  "    for (int i = 0; i < 4; i++) v[i] += 1.0;\n"
+                  "    for (int k = 0; v[k] > 0.0; k++) v[9] = float(k);\n}\n");
+    assert_has(karat(1, "run --no-golden"), "#0 spvtools::opt::LoopFusion::");
+    assert_exit(0, sh("cd .karat/crashes/* && spirv-dis input.spv | grep -q OpFDiv && "
+                      "grep ^spirv-reduce '%s' | sh && ./crashes.sh reduced.spv",
+                      project_path("docs/passes.md")));
+    assert_lacks(assert_exit(0, sh("spirv-dis .karat/crashes/*/reduced.spv")).out, "OpFDiv");
+}
+
 TEST(a_crash_of_a_command_keeps_its_input) {
     put("fixtures/m.ll", module);
     put("karat.yaml",

@@ -149,6 +149,9 @@ bool llvm_apply_options(LlvmJob *job) {
     llvm_drop_machines(); // a machine reads some options when it is made
     job->backend.initialise();
     g_ptr_array_insert(options, 0, g_strdup("error")); // the program's name starts each message
-    return bridge_parse_options((int)options->len, strings_vector(options), llvm_job_log(job)) ||
-           compilation_fail(job->compilation, NULL);
+    if (bridge_parse_options((int)options->len, strings_vector(options), llvm_job_log(job)))
+        return true;
+    g_string_replace(job->compilation->compiled->logs[job->stage], "'error --help'",
+                     "'llc --help-hidden'", 0);
+    return compilation_fail(job->compilation, NULL);
 }
