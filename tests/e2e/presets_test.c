@@ -135,6 +135,13 @@ TEST(spirv_reduce_shrinks_a_crash_as_the_manual_says) {
     assert_lacks(assert_exit(0, sh("spirv-dis .karat/crashes/*/reduced.spv")).out, "OpFDiv");
 }
 
+static const char *const stock_tools[] = {"llc", "opt"};
+
+TEST_EACH(a_stock_tools_error_is_at_its_file_and_line, stock_tools) {
+    put("m.ll", format(";@ compiler: %s\n;@ targets: cpu\nnonsense\n", stock_tools[row]));
+    assert_has(karat(1, "run"), format("\nm.ll:3: error: %s exited", stock_tools[row]));
+}
+
 TEST(a_crash_of_a_command_keeps_its_input) {
     put("fixtures/m.ll", module);
     put("karat.yaml",
