@@ -56,25 +56,44 @@ static const OpPattern patterns[] = {
     {"*", 0},
 };
 
-static uint32_t ops_of(const Instruction *instruction) {
-    const char *text = instruction->text;
-    uint32_t ops = ops_matching(patterns, instruction->mnemonic);
-    // With a negative zero, arithmetic moves a constant, converts, or changes a sign.
-    if ((ops & FUSED) && strstr(text, ", -RZ"))
-        return 0;
-    if (text[0] == '@' && g_str_has_prefix(instruction->mnemonic, "EXIT"))
-        ops = OP_BRANCH;
-    if ((ops & OP_BRANCH) && (text[0] == '@' || strstr(text, "P0,") || strstr(text, ", (BB")))
-        ops |= OP_CONDITIONAL;
-    // Bank 0 has the parameters, and the launch's sizes.
-    return ops | ((ops & OP_LOAD) && strstr(text, " c[0x0]") ? OP_HOUSEKEEPING : 0);
-}
-
 // Operand `index`, or "".
 static char *operand_of(const Instruction *instruction, guint index) {
     const char *rest = strstr(instruction->text, instruction->mnemonic);
     g_auto(GStrv) operands = g_strsplit(rest + strlen(instruction->mnemonic), ",", -1);
     return g_strstrip(g_strdup(index < g_strv_length(operands) ? operands[index] : ""));
+}
+
+// ptxas writes much as a fused operation. With a negative zero to add it only multiplies, and with
+// a one to multiply it only adds. With nothing left, it moves, converts, or changes a sign.
+static uint32_t arithmetic_of(const Instruction *instruction, uint32_t ops) {
+    const bool adds_nothing = strstr(instruction->text, ", -RZ") != NULL;
+    if (ops != FUSED)
+        return adds_nothing ? 0 : ops;
+    g_autofree char *factor = operand_of(instruction, 1);
+    if (g_str_has_prefix(factor, "-RZ"))
+        return 0;
+    return (strstr(instruction->text, ", 1, 1, ") ? 0 : OP_FMUL) | (adds_nothing ? 0 : OP_FADD);
+}
+
+// A branch may also have a predicate among its operands, or a table of targets.
+static bool is_conditional(const Instruction *instruction) {
+    g_autofree char *first = operand_of(instruction, 0);
+    const char *name = first + strspn(first, "!~U");
+    return instruction->text[0] == '@' || (name[0] == 'P' && g_ascii_isdigit(name[1])) ||
+           strstr(instruction->text, ", (BB");
+}
+
+static uint32_t ops_of(const Instruction *instruction) {
+    const char *text = instruction->text;
+    uint32_t ops = ops_matching(patterns, instruction->mnemonic);
+    if (ops & FUSED)
+        return arithmetic_of(instruction, ops);
+    if (text[0] == '@' && g_str_has_prefix(instruction->mnemonic, "EXIT"))
+        ops = OP_BRANCH;
+    if ((ops & OP_BRANCH) && is_conditional(instruction))
+        ops |= OP_CONDITIONAL;
+    // Bank 0 has the parameters, and the launch's sizes.
+    return ops | ((ops & OP_LOAD) && strstr(text, " c[0x0]") ? OP_HOUSEKEEPING : 0);
 }
 
 void sass_classify(Function *function) {
