@@ -99,6 +99,18 @@ static void note_command(const SpirvJob *job, const GPtrArray *flags) {
     observer_checkpoint(job->compilation->observer, "spv", job->module, step->str);
 }
 
+// spirv-opt's own words do not say that it is the one that is too old.
+static bool fail_optimiser(const SpirvJob *job) {
+    g_auto(SpirvVerdict) verdict =
+        spirv_judge_bytes(job->module, (SpirvQuestion){.environment = job->settings->arch});
+    if (verdict.unvalidated)
+        g_string_append_printf(job->compilation->compiled->logs[STAGE_OPTIMISER],
+                               "note: the module has what is newer than the linked SPIRV-Tools %s: "
+                               "build karat with a newer one, or use an external compiler\n",
+                               spirv_tools_version());
+    return compilation_fail(job->compilation, NULL);
+}
+
 static bool optimise(SpirvJob *job, const GPtrArray *flags, const char *front_end) {
     Compilation *compilation = job->compilation;
     // The optimiser crashes on a bad module.
@@ -117,7 +129,7 @@ static bool optimise(SpirvJob *job, const GPtrArray *flags, const char *front_en
         optimiser_for(job, strings_vector(flags), compilation->compiled->logs[STAGE_OPTIMISER]);
     GBytes *optimised = run_passes(&optimiser, job->module);
     if (!optimised)
-        return compilation_fail(compilation, NULL);
+        return fail_optimiser(job);
     g_bytes_unref(job->module);
     job->module = optimised;
     return true;

@@ -59,8 +59,8 @@ static bool take_assignment(const Specialiser *specialiser, const char *assignme
     for (guint i = 0; i < specialiser->constants->len; i++) {
         const SpirvRecord *constant = specialiser->constants->pdata[i];
         void *key = key_of(specialiser->module, constant);
-        char *id = g_strdup_printf("%u", GPOINTER_TO_UINT(key));
-        g_ptr_array_add(known, id);
+        g_autofree char *id = g_strdup_printf("%u", GPOINTER_TO_UINT(key));
+        strings_add_once(known, id);
         if (constant->name)
             g_ptr_array_add(known, g_strdup(constant->name));
         if (g_str_equal(name, id) || g_strcmp0(name, constant->name) == 0) {
