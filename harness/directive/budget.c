@@ -25,9 +25,24 @@ static char *take(const char **at, size_t length) {
     return word;
 }
 
+// The length of "k<float, 4>." at the start of a term, or 0. A relation has no "." after its ">".
+static size_t instance_length(const char *term) {
+    size_t at = strcspn(term, SEPARATORS RELATION_CHARACTERS);
+    if (term[at] != '<' || term[at + 1] == '=')
+        return 0;
+    for (size_t depth = 0; term[at] && term[at] != '='; at++) {
+        depth += term[at] == '<';
+        if (term[at] == '>' && --depth == 0)
+            return term[at + 1] == '.' ? at + strlen(">.") : 0;
+    }
+    return 0;
+}
+
 static bool parse_term(const char **at, BudgetTerm *term, GError **error) {
     static const char *const relations[] = {"<=", "<", "=", ">=", ">", NULL};
-    g_autofree char *subject = take(at, strcspn(*at, SEPARATORS RELATION_CHARACTERS));
+    const size_t instance = instance_length(*at);
+    g_autofree char *subject =
+        take(at, instance + strcspn(*at + instance, SEPARATORS RELATION_CHARACTERS));
     g_autofree char *relation = take(at, strspn(*at, RELATION_CHARACTERS));
     g_autofree char *bound = take(at, strcspn(*at, SEPARATORS));
 

@@ -40,7 +40,7 @@ bool interface_check_plane(const Settings *settings, GPtrArray *findings) {
 
 // The first line of code with "NAME(", which is where the kernel is defined; or 0.
 static uint32_t kernel_line(const Source *source, const char *name) {
-    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_autofree char *escaped = g_regex_escape_string(name, (int)strcspn(name, "<"));
     g_autofree char *pattern = g_strconcat("(?<!\\w)", escaped, " ?\\(", NULL);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     for (uint32_t line = 1; regex && line <= source_line_count(source); line++)

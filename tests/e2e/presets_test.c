@@ -161,3 +161,17 @@ TEST(pipeline_none_gives_the_bytes_that_llc_prints) {
               "/llc -mcpu=gfx900 -fp-contract=fast -denormal-fp-math-f32=preserve-sign "
               "-mattr=-xnack m.ll -o stock.s && karat show m.ll --kind assembly | cmp - stock.s"));
 }
+
+TEST(a_budget_names_a_template_or_one_instance_of_it) {
+    need_program("nvcc");
+    put("k.cu", "//@ budget: k<float, 4>.shared_bytes=16 k.shared_bytes<=64\n"
+                "template <class T, int N> __global__ void k(T *o, int i) {\n"
+                "    __shared__ T s[N];\n    s[threadIdx.x] = o[1];\n    o[0] = s[i];\n}\n"
+                "template __global__ void k<float, 4>(float *, int);\n"
+                "template __global__ void k<double, 8>(double *, int);\n");
+    karat(0, "run --no-golden");
+    edit("k.cu", "<=64", "<64");
+    assert_has(karat(1, "run --no-golden"), "kernel 'k<double, 8>': shared_bytes is 64");
+    edit("k.cu", "k.shared_bytes<64", "k<int,4>.shared_bytes<64");
+    assert_has(karat(1, "run --no-golden"), "unknown kernel 'k<int,4>'");
+}
