@@ -39,6 +39,7 @@ typedef enum PropertyKind {
     X(non_semantic_info, FLAG, 0)                                                                  \
     OPTIONAL_LIMITS(X)                                                                             \
     X(shared_variable_rounding, FIGURE, 1)                                                         \
+    X(compute_capability, FIGURE, 1)                                                               \
     X(capabilities, NAMES, 0)                                                                      \
     X(extensions, NAMES, 0)                                                                        \
     X(features, NAMES, 0)                                                                          \
@@ -59,6 +60,8 @@ typedef enum PropertyKind {
     X(max_varyings, FIGURE, 0)                                                                     \
     X(max_fragment_outputs, FIGURE, 0)                                                             \
     X(max_units_per_mesh_cube, FIGURE, 0)                                                          \
+    X(max_mesh_shared_memory_size, FIGURE, 0)                                                      \
+    X(max_task_shared_memory_size, FIGURE, 0)                                                      \
     X(max_static_shared_memory_size, FIGURE, 0)                                                    \
     X(max_param_size, FIGURE, 0)                                                                   \
     X(max_registers_per_cube, FIGURE, 0)                                                           \
@@ -111,6 +114,7 @@ void device_init(Device *device, uint32_t plane) {
         .num_vector_registers = UNKNOWN,
         .non_semantic_info = true,
         .shared_variable_rounding = 1,
+        .compute_capability = UNKNOWN,
     };
 #define X(field, kind, least) device->field = UNLIMITED;
     OPTIONAL_LIMITS(X)

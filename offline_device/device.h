@@ -44,11 +44,14 @@ typedef struct Device {
     int64_t max_varyings;
     int64_t max_fragment_outputs;
     int64_t max_units_per_mesh_cube;
+    int64_t max_mesh_shared_memory_size;
+    int64_t max_task_shared_memory_size;
     int64_t max_static_shared_memory_size;
     int64_t shared_variable_rounding;
     int64_t max_param_size;
     int64_t max_registers_per_cube;
-    int64_t max_spirv_version; // 15 for 1.5
+    int64_t max_spirv_version;  // 15 for 1.5
+    int64_t compute_capability; // 90 for NVIDIA's sm_90; UNKNOWN takes any processor's code
     NameSet capabilities;
     NameSet extensions;
     NameSet features;
@@ -76,6 +79,9 @@ char *device_set(Device *device, const char *property, const char *const *values
 
 // NULL if the device runs planes of that size; else why not, to g_free.
 char *device_refuse_plane(const Device *device, int64_t plane);
+
+// The same for code with that triple and processor, as a Program has them.
+char *device_refuse_code(const Device *device, const char *triple, const char *cpu);
 
 // The names that device_set takes, NULL-terminated.
 const char *const *device_property_names(void);

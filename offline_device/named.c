@@ -49,6 +49,7 @@ static void apply_h100(Device *device) {
     device->api = API_UNKNOWN;
     device->max_static_shared_memory_size = device->max_shared_memory_size;
     device->max_shared_memory_size = 232448;
+    device->compute_capability = 90;
     device->max_param_size = 32764;
     device->max_registers_per_cube = 65536;
     device->max_vector_size = UNLIMITED;

@@ -41,9 +41,18 @@ static bool is_stage(const Judgement *judgement, const char *stage) {
     return g_strcmp0(judgement->needs->stage, stage) == 0;
 }
 
+static bool is_mesh_or_task(const Judgement *judgement) {
+    return is_stage(judgement, "mesh") || is_stage(judgement, "task");
+}
+
 static void check_shared_memory(const Judgement *judgement) {
     const int64_t bytes = judgement->definition->launch.shared_bytes;
     const char *smaller = "make the shared arrays smaller";
+    const Limit own = is_stage(judgement, "mesh") ? LIMIT_MESH_SHARED : LIMIT_TASK_SHARED;
+    if (is_mesh_or_task(judgement) && *limit_field(judgement->device, own) != UNLIMITED) {
+        check(judgement, own, bytes, "bytes of shared memory", smaller);
+        return;
+    }
     check(judgement, LIMIT_SHARED, bytes, "bytes of shared memory", smaller);
     check(judgement, LIMIT_STATIC_SHARED, bytes, "bytes of static shared memory",
           judgement->needs->stage ? smaller
@@ -71,10 +80,10 @@ static void check_cube(const Judgement *judgement) {
             refuse(judgement, LIMIT_CUBE_DIM, axis,
                    g_strdup_printf("cube dimension %c is %" PRId64, letter, dim[axis]), advice);
     }
-    const bool is_mesh = is_stage(judgement, "mesh") || is_stage(judgement, "task");
-    const Limit limit = is_mesh && judgement->device->max_units_per_mesh_cube != UNLIMITED
-                            ? LIMIT_MESH_UNITS
-                            : LIMIT_UNITS;
+    const Limit limit =
+        is_mesh_or_task(judgement) && judgement->device->max_units_per_mesh_cube != UNLIMITED
+            ? LIMIT_MESH_UNITS
+            : LIMIT_UNITS;
     if (is_past(judgement, limit, definition->units))
         refuse(judgement, limit, 0, units_text(definition), "launch more cubes of fewer units");
 }

@@ -91,6 +91,13 @@ static void check_target(Build *build) {
                        arch);
 }
 
+static void check_runnable(Build *build) {
+    g_autofree char *refusal =
+        device_refuse_code(&build->settings.device, build->program->triple, build->program->cpu);
+    if (refusal)
+        findings_add(build->findings, CHECK_DEVICE, build_path(build), 0, "%s", refusal);
+}
+
 static void read_compiled(Build *build, uint32_t kinds) {
     const Compiled *compiled = build->compiled;
     Artifact artifact = compiled->artifact;
@@ -105,6 +112,7 @@ static void read_compiled(Build *build, uint32_t kinds) {
     if (compiled->validated)
         build->program->unvalidated = NULL;
     check_target(build);
+    check_runnable(build);
     if (build->interface)
         interface_complete(build->interface, build->program->kernels, build->findings);
     else if (!build->program->invalid)

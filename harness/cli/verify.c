@@ -20,7 +20,8 @@ typedef struct Verification {
     gboolean json;
 
     bool allowed[CHECK_TOTAL];
-    Config *config; // of the working directory, if there is a device
+    Config *config;         // of the working directory, if there is a device
+    const GPtrArray *parts; // of the file that is being read
     json_t *findings;
     json_t *notes;
     json_t *unreadable;
@@ -118,16 +119,47 @@ static void fail(Verification *run, const char *path, const GError *error) {
     json_array_append_new(run->unreadable, json_text(path));
 }
 
-static void judge_for_device(Verification *run, const char *title, const Program *program,
-                             GPtrArray *findings) {
+// The length of the part's name up to the container that it is in, such as a library's member.
+static size_t holder_length(const Part *part) {
+    const char *end = part->name ? g_strrstr(part->name, ": ") : NULL;
+    return end ? (size_t)(end - part->name) : 0;
+}
+
+// A driver takes whichever program of a container it can run.
+static bool has_runnable_sibling(const Verification *run, const Part *part, const Device *device) {
+    const size_t length = holder_length(part);
+    for (guint i = 0; part->name && i < run->parts->len; i++) {
+        const Part *other = run->parts->pdata[i];
+        g_autofree char *refusal = device_refuse_code(device, other->triple, other->cpu);
+        if (other != part && other->triple && !refusal && holder_length(other) == length &&
+            strncmp(other->name, part->name, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void judge_with(Verification *run, const Device *device, const Part *part,
+                       const Program *program, GPtrArray *findings) {
+    g_autofree char *title = part_title(part);
+    g_autofree char *refusal = device_refuse_code(device, program->triple, program->cpu);
+    if (refusal && has_runnable_sibling(run, part, device))
+        note(run, title, "the device would run another of these programs, and did not judge this");
+    else if (refusal)
+        findings_add(findings, CHECK_DEVICE, title, 0, "%s", refusal);
+    else if (program->kernels->len == 0)
+        note(run, title, "it has no kernel for the device to judge");
+    else
+        interface_judge(program->kernels, device, title, findings);
+}
+
+static void judge_for_device(Verification *run, const Part *part, const char *title,
+                             const Program *program, GPtrArray *findings) {
     Device device;
     g_autoptr(GError) error = NULL;
     if (program->invalid)
         note(run, title, "it is not valid, so the device did not judge it");
-    else if (program->kernels->len == 0)
-        note(run, title, "it has no kernel for the device to judge");
     else if (device_for_program(run->config, run->device, program, &device, &error))
-        interface_judge(program->kernels, &device, title, findings);
+        judge_with(run, &device, part, program, findings);
     else
         fail(run, title, error);
 }
@@ -148,7 +180,7 @@ static void on_program(void *data, const Part *part, const char *title, const Pr
                            .unoptimized = run->unoptimized},
               findings);
     if (run->device)
-        judge_for_device(run, title, program, findings);
+        judge_for_device(run, part, title, program, findings);
     record(run, title, findings);
     note_unchecked(run, title, program, locator);
     run->checked++;
@@ -163,6 +195,7 @@ static ExitCode verify_all(Verification *run, char *const *paths, int count) {
     for (int i = 0; i < count; i++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(GPtrArray) parts = programs_pick(&walk, paths[i], &error);
+        run->parts = parts;
         if (parts)
             programs_walk(&walk, parts);
         else

@@ -38,3 +38,17 @@ TEST_EACH(a_dynamic_stack_is_within_no_budget, stacks) {
     const char *report = karat(stacks[row][1][0] - '0', "run --no-golden");
     ck_assert_int_eq(strstr(report, "[budget]") != NULL, row);
 }
+
+TEST(a_device_needs_one_program_of_each_fatbin_that_it_can_run) {
+    need_program("nvcc");
+    put("karat.yaml", "devices:\n  ampere: {compute_capability: 80}\n");
+    put("k.cu", "__global__ void k(float *p) {\n    *p = 1;\n}\n");
+    const char *nvcc = "nvcc -lineinfo -fatbin -gencode arch=compute_90,code=compute_90 k.cu";
+    assert_exit(0, sh("%s -o late && %s -gencode arch=compute_80,code=compute_80 -o both && "
+                      "ar rc k.a both late",
+                      nvcc, nvcc));
+    karat(0, "verify --device h100 k.a");
+    assert_has(karat(0, "verify --device ampere both"), "(sm_90 PTX): note: the device would");
+    assert_has(karat(1, "verify --device ampere k.a"),
+               "(late: sm_90 PTX): error: it is PTX for sm_90, but device 'ampere' is");
+}

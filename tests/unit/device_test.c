@@ -183,8 +183,10 @@ static const struct {
     const char *text;
     const char *holds; // for the figures 31, 32 and 33
 } budgets[] = {
-    {"vgprs<=32", "yyn"}, {"VGPRs < 32", "ynn"},       {"vgprs=32,", "nyn"},
-    {"vgprs==32", "nyn"}, {"shared-bytes>=32", "nyy"}, {"k.bindings>32", "nny"},
+    {"vgprs<=32", "yyn"},         {"VGPRs < 32", "ynn"},
+    {"vgprs=32,", "nyn"},         {"vgprs==32", "nyn"},
+    {"shared-bytes>=32", "nyy"},  {"k.bindings>32", "nny"},
+    {"k<float>.vgprs<32", "ynn"}, {"a::k<pair<int, unsigned int>, 4>.vgprs >= 32", "nyy"},
 };
 
 TEST_EACH(a_budget_term_holds_up_to_its_bound, budgets) {
@@ -209,4 +211,26 @@ TEST_EACH(a_bad_budget_is_refused, bad_budgets) {
     g_autoptr(GError) error = NULL;
     ck_assert_ptr_null(budget_parse(bad_budgets[row][0], &error));
     assert_has(error->message, bad_budgets[row][1]);
+}
+
+static const struct {
+    const char *triple;
+    const char *cpu;
+    int64_t capability;
+    bool runs;
+} codes[] = {
+    {"sass", "sm_90a", 90, true},      {"sass", "sm_80", 90, false},
+    {"sass", "sm_80", 86, true},       {"sass", "sm_89", 86, false},
+    {"nvptx64", "sm_50", 90, true},    {"nvptx64", "sm_90a", 100, false},
+    {"nvptx64", "sm_100f", 103, true}, {"nvptx64", "sm_100f", 120, false},
+    {"spirv", "1.5", 90, true},        {"x86_64-unknown-linux-gnu", NULL, 90, false},
+    {"sass", "sm_120", UNKNOWN, true},
+};
+
+TEST_EACH(a_gpu_runs_the_code_that_cuda_would_load, codes) {
+    Device device;
+    device_init(&device, 32);
+    device.compute_capability = codes[row].capability;
+    g_autofree char *refusal = device_refuse_code(&device, codes[row].triple, codes[row].cpu);
+    ck_assert_int_eq(!refusal, codes[row].runs);
 }
