@@ -38,6 +38,13 @@ TEST_EACH(cuda_and_hip_need_no_yaml, device_languages) {
     karat(1, "run");
 }
 
+TEST(nvcc_takes_opt_0_at_every_debug_level) {
+    need_program("nvcc");
+    put("k.cu", "//@ opt: 0\n//@ debug: lines full\n//@[lines] count: 2 \"add.s32\"\n"
+                "__global__ void k(int *o) { int a = o[0] + 1; o[0] = a + 2; }\n");
+    karat(0, "run --no-golden --target nvptx");
+}
+
 TEST(a_missing_preset_says_where_to_get_it) {
     put("k.cu", "__global__ void k() {}\n");
     assert_has(assert_exit(3, sh("PATH=/nowhere %s run", karat_path())).all, "CUDA toolkit");

@@ -1,10 +1,11 @@
 # The presets, in the schema of `compilers:`. LLVM_BINDIR and CLANG_HEADERS are the linked LLVM's folders.
 nvcc:
-  command: [nvcc, -ptx, "-arch={arch}", "{opt}", "{debug}", "{defines}", "{includes}", "{flags}",
+  command: [nvcc, -ptx, "-arch={arch}", "{select}", "{debug}", "{defines}", "{includes}", "{flags}",
             -MD, -MF, "{depfile}", -x, cu, "{input}", -o, "{output}"]
   output: ptx
   languages: [cuda]
-  opt: {0: [-Xcicc=-O0], 1: [-Xcicc=-O1]}
+  # -G sets the level itself, and refuses a second.
+  select: {O0 !full: [-Xcicc=-O0], O1 !full: [-Xcicc=-O1]}
   debug: {lines: [-lineinfo], full: [-G]}
   version: [nvcc, --version]
   install: it is in NVIDIA's CUDA toolkit, and in conda-forge's cuda-nvcc
