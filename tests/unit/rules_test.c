@@ -261,6 +261,18 @@ TEST(a_function_with_no_line_is_a_fault_only_if_the_source_has_it) {
                      "unlocated: a load in 'mine' has no line, at its start\n");
 }
 
+TEST_ROWS(the_copy_of_an_inlined_calls_argument_needs_no_line, 2) {
+    g_autoptr(Program) program = program_of("k.cu", "f(x);\nvoid f(int a) { y = a; }\n");
+    const Frame *call = frame_at(program, 1, 0);
+    emit(program, (Instruction){.frame = call});
+    emit(program, (Instruction){.ops = row ? OP_LOAD : OP_STORE});
+    emit(program, (Instruction){.ops = OP_BRANCH, .frame = call});
+    const Frame inlined = {"f", .file = call->file, .line = 2, .caller = call};
+    emit(program, (Instruction){.frame = program_frame(program, inlined)});
+    ck_assert_str_eq(findings_with((RuleInput){.program = program, .unoptimized = true}),
+                     row ? "unlocated: a load in 'k' has no line, after `k.cu: f(x);`\n" : "");
+}
+
 TEST(a_kernel_that_only_returns_needs_no_line_but_needs_debug_info) {
     g_autoptr(Program) program = program_of("k.comp", "void main() {}\n");
     emit(program, (Instruction){.text = "OpReturn"});

@@ -35,6 +35,19 @@ static void report_gap(RuleContext *context, const Function *function,
         finding_append(finding, "it is `%s`", instruction->text);
 }
 
+// Whether the instructions from `first` on only store, up to the start of an inlined call: they
+// copy its arguments. `last` is the frame before them.
+static bool copies_arguments(const Function *function, guint first, const Frame *last) {
+    for (guint i = first; i < function->instructions->len; i++) {
+        const Instruction *instruction = function_instruction(function, i);
+        if (instruction_has_line(instruction) && instruction->ops != OP_BRANCH)
+            return last && instruction->frame->caller && instruction->frame->caller != last->caller;
+        if (work_name(instruction->ops & ~(uint32_t)OP_STORE))
+            return false;
+    }
+    return false;
+}
+
 // Instructions in a row lose their line together, so each gap is one finding.
 static void check_function(RuleContext *context, const Function *function) {
     const Frame *last = NULL;
@@ -46,7 +59,8 @@ static void check_function(RuleContext *context, const Function *function) {
             // What a system header leaves out is not the user's to mend.
             gap_reported = last != instruction->frame;
         } else if (!gap_reported && work_name(instruction->ops)) {
-            report_gap(context, function, instruction, last);
+            if (!copies_arguments(function, i, last))
+                report_gap(context, function, instruction, last);
             gap_reported = true;
         }
     }
