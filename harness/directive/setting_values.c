@@ -83,8 +83,10 @@ void apply_specialize(const Directive *directive, Settings *settings) {
 void apply_includes(const Directive *directive, Settings *settings) {
     g_autofree char *folder = g_path_get_dirname(source_path(settings->source));
     const GPtrArray *folders = directive->value.list;
-    for (guint i = 0; i < folders->len; i++)
-        g_ptr_array_add(settings->includes, g_canonicalize_filename(folders->pdata[i], folder));
+    for (guint i = 0; i < folders->len; i++) {
+        g_autofree char *named = text_replace(folders->pdata[i], "{suite}", settings->root);
+        g_ptr_array_add(settings->includes, g_canonicalize_filename(named, folder));
+    }
 }
 
 bool parse_bind(Directive *directive, GError **error) {

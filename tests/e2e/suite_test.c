@@ -166,3 +166,14 @@ TEST(llvm_options_of_one_case_reach_no_other) {
     put("fixtures/c.cl", get("fixtures/a.cl"));
     assert_has(karat(0, "run --no-golden -j1"), "3 passed");
 }
+
+TEST(one_include_folder_serves_fixtures_at_any_depth) {
+    const char *text = "#version 450\n#include \"gain.glsl\"\nvoid main() {}\n";
+    put("common/gain.glsl", "const float gain = 2.0;\n");
+    put("top.comp", text);
+    put("a/b/deep.comp", text);
+    put("karat.yaml", "defaults: ['include: common']\n");
+    assert_has(assert_exit(1, sh("karat run --no-golden")).all, "1 passed, 1 failed");
+    edit("karat.yaml", "common", "{suite}/common");
+    assert_has(assert_exit(0, sh("karat run --no-golden")).all, "2 passed");
+}
