@@ -4,6 +4,7 @@
 #include "compilers/compiler.h"
 #include "model/coverage.h"
 #include "passes/trace.h"
+#include "source/stage.h"
 
 static Locator *start_locator(const Settings *settings) {
     g_autoptr(GPtrArray) roots = strings_new();
@@ -91,6 +92,25 @@ static void check_target(Build *build) {
                        arch);
 }
 
+// `compute` is also the stage of a shader that states none.
+static void check_stage(Build *build) {
+    const char *wanted = build->settings.stage;
+    if (!wanted || (g_str_equal(wanted, "compute") && !shader_stage_of(build_path(build))))
+        return;
+    const char *other = NULL;
+    for (guint i = 0; i < build->program->kernels->len; i++) {
+        const char *stage = ((const Kernel *)build->program->kernels->pdata[i])->stage;
+        if (g_strcmp0(stage, wanted) == 0)
+            return;
+        other = stage ? stage : other;
+    }
+    if (other)
+        findings_add(build->findings, CHECK_TARGET, build_path(build), 0,
+                     "the case is for the %s stage, and the artifact for %s\n"
+                     "give the compiler {stage}, or write `stage: %s`",
+                     wanted, other, other);
+}
+
 static void check_runnable(Build *build) {
     g_autofree char *refusal =
         device_refuse_code(&build->settings.device, build->program->triple, build->program->cpu);
@@ -112,6 +132,7 @@ static void read_compiled(Build *build, uint32_t kinds) {
     if (compiled->validated)
         build->program->unvalidated = NULL;
     check_target(build);
+    check_stage(build);
     check_runnable(build);
     if (build->interface)
         interface_complete(build->interface, build->program->kernels, build->findings);

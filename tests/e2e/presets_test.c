@@ -45,6 +45,16 @@ TEST(nvcc_takes_opt_0_at_every_debug_level) {
     karat(0, "run --no-golden --target nvptx");
 }
 
+TEST(a_shader_of_another_stage_than_the_cases_fails) {
+    need_program("glslangValidator");
+    put("k.frag", "#version 450\nvoid main() {}\n");
+    put("karat.yaml", "compilers:\n  mine: {output: spirv, extensions: [frag], command: "
+                      "[glslangValidator, -V, -g, -S, vert, '{input}', -o, '{output}']}\n");
+    assert_has(karat(1, "run --no-golden"), "the fragment stage, and the artifact for vertex");
+    edit("karat.yaml", "vert", "'{stage}'");
+    karat(0, "run --no-golden");
+}
+
 TEST(a_missing_preset_says_where_to_get_it) {
     put("k.cu", "__global__ void k() {}\n");
     assert_has(assert_exit(3, sh("PATH=/nowhere %s run", karat_path())).all, "CUDA toolkit");
