@@ -25,6 +25,10 @@ kernel void deep(global float *cells) { cells[0] = f5(cells[1]); }
 //@ error: "units"
 kernel void refused(global float *cells) { cells[0] = 1.0f; }
 `,
+  "swept.comp": `#version 450
+//@ sweep: GAIN ${Array.from({ length: 60 }, (_, n) => `${n}.5`).join(" ")}
+void main() {}
+`,
   "typo.comp": "#version 450\nvoid main() {\n    float x = 1.0;\n}\n",
 };
 
@@ -199,7 +203,7 @@ describe("the HTML report", () => {
     assert.deepStrictEqual(await page.texts("[role=columnheader]"), ["fixture", ...targets]);
     assert.ok(await page.inSight("document.querySelector('#grid .square:not([hidden])')"));
     await openReport(null, 390);
-    await page.evaluate("document.getElementById('grid').scrollLeft = 1000");
+    await page.evaluate("document.getElementById('grid').scrollTo(1000, 0)");
     assert.ok(await page.inSight("document.querySelector('.fixture .name')"));
   });
 
@@ -211,11 +215,28 @@ describe("the HTML report", () => {
     assert.ok(await page.inSight("document.querySelector('#case h2')"));
   });
 
+  it("labels a swept value whole, and names a fixture whose first row has scrolled away", async () => {
+    await openReport(null, 1280);
+    await page.press("/", ..."swept");
+    assert.deepStrictEqual((await page.texts(".setting")).slice(0, 2), ["GAIN=0.5", "GAIN=1.5"]);
+    await page.evaluate(`document.getElementById("grid").scrollTop = 300;
+      new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))`);
+    assert.strictEqual((await page.texts("[role=columnheader]"))[0], "debug/swept.comp");
+  });
+
+  it("opens with the first failure in sight", async () => {
+    await openReport(null, 1280);
+    assert.ok(await page.inSight("document.querySelector('#grid .square.fail')"));
+  });
+
   it("shows the whole of a long inline chain", async () => {
-    await openReport("debug/deep.cl@amdgpu-gfx1201.p32.O2.lines");
-    await page.click(".pane.source .row", "x * x");
-    assert.strictEqual((await page.texts(".frame")).length, 7);
-    assert.ok(await page.evaluate("{ const box = document.querySelector('.chain'); box.scrollHeight <= box.clientHeight }"));
+    for (const width of [390, 1440]) {
+      await openReport("debug/deep.cl@amdgpu-gfx1201.p32.O2.lines", width);
+      await page.click(".pane.source .row", "x * x");
+      assert.strictEqual((await page.texts(".frame")).length, 7);
+      assert.ok(await page.evaluate(`{ const box = document.querySelector(".chain");
+        box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth }`), `at ${width}`);
+    }
   });
 
   it("searches paths, statuses and diffs, and a click on a fixture follows the search", async () => {

@@ -8,7 +8,8 @@ const settingOf = (result) => result.key?.slice((result.target ?? "").length + 1
 
 /** The settings without the parts that all of them have. */
 function shortLabels(settings) {
-  const parts = settings.map((setting) => setting.split("."));
+  // A swept value may have dots of its own.
+  const parts = settings.map((setting) => setting.split(/(?<!=.*)\.|\.(?=\w+=)/));
   const common = new Set(parts[0].filter((part) => parts.every((others) => others.includes(part))));
   return parts.map((own) => own.filter((part) => !common.has(part)).join(" "));
 }
@@ -31,6 +32,7 @@ class Grid {
       make("div.grid-row.grid-head", heading("fixture"), this.targets.map((target) => heading(target || "no target"))),
       { role: "row" });
     fill(element, make("div.rows", this.head, this.rows.map((row) => row.element)));
+    element.addEventListener("scroll", () => this.nameTopRow());
     element.addEventListener("click", (event) => this.onClick(event));
     element.addEventListener("keydown", (event) => this.onKey(event));
   }
@@ -48,7 +50,7 @@ class Grid {
       make("span.name", make("span.hint", folder), name.slice(folder.length)), make("span.setting", label));
     const element = make("div.grid-row", withAttributes(header, { role: "rowheader", title: `${name} ${label}` }));
     const cells = this.targets.map((target) => results.filter((result) => (result.target ?? "") === target));
-    const row = { element: withAttributes(element, { role: "row" }), cases: cells.flat(), fixtureCases };
+    const row = { element: withAttributes(element, { role: "row" }), name, cases: cells.flat(), fixtureCases };
     cells.forEach((cell, column) => {
       const squares = cell.map((result) => this.makeSquare(Object.assign(result, { row, column })));
       element.append(withAttributes(make("div.cell", squares), { role: "gridcell" }));
@@ -84,6 +86,23 @@ class Grid {
       this.targets.forEach((_, column) => (element.children[column + 1].hidden = !used.has(column)));
     this.element.style.setProperty("--columns", Math.max(1, used.size));
     this.setTabStop();
+    this.nameTopRow();
+  }
+
+  /** Only a fixture's first row has its name, so the heading takes it when that has scrolled away. */
+  nameTopRow() {
+    const corner = this.head.firstChild;
+    const { left, right } = corner.getBoundingClientRect();
+    const below = document.elementFromPoint((left + right) / 2, this.head.getBoundingClientRect().bottom + 4);
+    const row = this.rowOfHeader.get(below?.closest(".grid-row")?.firstChild);
+    fill(corner.firstChild, row?.continues ? row.name : "fixture");
+  }
+
+  /** Scrolls the grid alone, to have the case near its top. */
+  reveal(result) {
+    if (!result) return;
+    const gap = result.row.element.getBoundingClientRect().top - this.head.getBoundingClientRect().bottom;
+    if (gap > this.element.clientHeight / 3) this.element.scrollTop += gap - result.row.element.offsetHeight;
   }
 
   setTabStop() {

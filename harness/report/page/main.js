@@ -43,6 +43,7 @@ class RunPage {
     addEventListener("keydown", (event) => this.onKey(event));
     addEventListener("popstate", () => this.followAddress());
     this.followAddress();
+    if (!this.grid.current) this.grid.reveal(this.grid.visible.find(hasFailed));
   }
 
   fillHeader() {
