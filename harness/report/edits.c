@@ -11,6 +11,18 @@ static bool is_figure(const char *line) {
     return word_index(word, figure_names) >= 0;
 }
 
+// Whether a line of `interface` has a number that any change of the code may move. An offset or a
+// float mode is a change of its own.
+static bool counts_code(const char *line) {
+    static const char *const words[] = {"gpr_count",     "gpr_blocks",   "spill_count",
+                                        "_fixed_size",   "accum_offset", "inst_pref_size",
+                                        "relocations R_"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (strstr(line, words[i]))
+            return true;
+    return false;
+}
+
 static bool is_declaration(const char *line) {
     const char *rest = *line == '%' ? strchrnul(line, ' ') : "";
     return g_str_has_prefix(rest, " = OpType") || g_str_has_prefix(rest, " = OpExtInstImport");
@@ -74,8 +86,8 @@ static void find_in_text(EditFinder *finder, bool is_interface) {
         if (!strchr("+-", line.marker) || (is_interface && is_figure(line.text)))
             continue;
         ShapedLine shaped = {.names = strings_new(), .declares = is_declaration(line.text)};
-        g_autofree char *shape =
-            line_shape(line.text, is_interface && finder->code_changed, shaped.names);
+        const bool follows = is_interface && finder->code_changed && counts_code(line.text);
+        g_autofree char *shape = line_shape(line.text, follows, shaped.names);
         shaped.shape = tally_of(&shapes, shape, line.hunk);
         shaped.count = line.marker == '+' ? &shaped.shape->added : &shaped.shape->removed;
         ++*shaped.count;

@@ -59,8 +59,9 @@ static void follow_heading(EditFinder *finder, Headings *headings, const DiffLin
         add_to_heading(headings->before, text);
     if (line->marker != '-')
         add_to_heading(headings->after, edited ? removed : text);
-    if (edited)
-        edit_add(finder, line->hunk, "a line now reads ", text + strspn(text, " <"));
+    g_autofree char *quoted = edited ? g_strdup_printf("`%s`", text + strspn(text, " <")) : NULL;
+    if (quoted)
+        edit_add(finder, line->hunk, "a line now reads ", quoted);
     if (line->marker == '-')
         headings->removed = g_str_has_prefix(text, caller_mark) && removed
                                 ? g_steal_pointer(&removed)

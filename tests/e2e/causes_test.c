@@ -178,3 +178,21 @@ TEST(another_constant_is_a_cause_even_beside_another_instruction) {
     karat(1, "run --json r.json");
     assert_has(causes_in("r.json"), "+ _ = OpConstant _ 3");
 }
+
+TEST(a_lost_variable_is_a_cause_even_where_more_are_new) {
+    put_opencl("//@ targets: cpu\n//@ debug: full\n//@ opt: 0\n");
+    edit("fixtures/k.cl", "    return x * x;", "    float y = x, z = x;\n    return y * z;");
+    karat(0, "update");
+    assert_exit(0, sh("sed -i '/variable y:/d; s/variable z:/variable lost:/' golden/*/*.debug"));
+    karat(1, "run --json r.json");
+    assert_has(causes_in("r.json"), "debug: + variable; - variable");
+}
+
+TEST(a_float_mode_is_a_cause_beside_a_change_of_code_and_a_register_count_is_not) {
+    put_opencl("//@ targets: amdgpu\n");
+    karat(0, "update");
+    assert_exit(0, sh("sed -i s/s_endpgm/s_trap/ golden/*/*.code && sed -i 's/denorm_mode_32 3/"
+                      "denorm_mode_32 0/; s/sgpr_count: /&9/' golden/*/*.interface"));
+    karat(1, "run --json r.json");
+    assert_has(causes_in("r.json"), "; interface: - float_denorm_mode_32 0; and 1 more\n");
+}
