@@ -18,6 +18,7 @@ static const char *const beyond_the_ir[] = {
     "-flto*",
     "-ffat-lto-objects",
     "-fembed-bitcode*",
+    "-fembed-offload-object=*",
     "-fthinlto-index=*",
     "-save-temps*",
     "-mlink-bitcode-file",
@@ -60,6 +61,7 @@ static const char *const beyond_the_ir[] = {
     "-fno-use-init-array",
     "-femulated-tls",
     "-enable-tlsdesc",
+    "-mtls-size=*",
     "-fstack-size-section",
     "-fforce-dwarf-frame",
     "-falign-loops=*",
@@ -73,6 +75,7 @@ static const char *const beyond_the_ir[] = {
     "-fms-hotpatch",
     "-exception-model=*",
     // its debug info
+    "-debug-info-macro",
     "-split-dwarf-*",
     "-debugger-tuning=*",
     "-gstrict-dwarf",
