@@ -12,8 +12,9 @@ typedef struct Override {
 } Override;
 
 typedef struct Overrides {
-    GPtrArray *all;      // of Override
-    GHashTable *by_stem; // what a pattern has before its first wildcard -> array of Override
+    GPtrArray *all;         // of Override
+    GHashTable *by_literal; // a text that each name which matches has -> array of Override
+    uint64_t lengths;       // a bit for the length of each such text
 } Overrides;
 
 Overrides *overrides_new(void);
