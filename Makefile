@@ -63,8 +63,9 @@ sanitize: ## both under the address and undefined-behaviour sanitizers; takes ON
 		$(addprefix $(BUILD)/sanitize/,karat tests/unit tests/e2e)
 	@ci/run-sanitized $(BUILD)/sanitize $(ONLY)
 
+# LLVM compiles about a tenth faster with this allocator. The sanitizers bring their own.
 $(BUILD)/karat: $(call objects,runner.c) $(HARNESS)
-	$(LINK)
+	$(LINK) $(if $(SANITIZE),,$(ALLOCATOR_LIBS))
 
 $(BUILD)/tests/unit: $(call objects,$(wildcard tests/unit/*.c)) $(TEST_SUPPORT) $(HARNESS)
 	@mkdir -p $(@D)

@@ -19,7 +19,7 @@ SPIRV_CPPFLAGS :=
 SPIRV_LIBS := $(call pkg-config,--libs spirv) -lglslang-default-resource-limits
 endif
 
-TOOLCHAIN_FOUND := $(and $(LLVM_VERSION),$(call pkg-config,--libs $(PACKAGES) spirv))
+TOOLCHAIN_FOUND := $(and $(LLVM_VERSION),$(call pkg-config,--libs $(PACKAGES) spirv libtcmalloc_minimal))
 TOOLCHAIN_CPPFLAGS := \
 	$(patsubst -I%,-isystem %,$(call pkg-config,--cflags $(PACKAGES))) \
 	-isystem $(call llvm-config,--includedir) $(SPIRV_CPPFLAGS) \
@@ -28,4 +28,5 @@ TOOLCHAIN_CPPFLAGS := \
 	-DKARAT_LIBCLC_DIR='"$(LIBCLC_DIR)"'
 TOOLCHAIN_LIBS := $(SPIRV_LIBS) -L$(LLVM_LIBDIR) -lclang-cpp $(call llvm-config,--libs) \
 	$(call pkg-config,--libs $(PACKAGES)) -lm
+ALLOCATOR_LIBS := $(call pkg-config,--libs libtcmalloc_minimal)
 CHECK_LIBS := $(call pkg-config,--libs check)

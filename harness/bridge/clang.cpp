@@ -7,6 +7,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Path.h>
 #if LLVM_VERSION_MAJOR >= 22
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #endif
@@ -124,12 +125,39 @@ std::shared_ptr<CompilerInvocation> run_driver(const char *const *arguments, raw
     return options.Diags->hasErrorOccurred() ? nullptr : invocation;
 }
 
+// The driver's work is a twentieth of a small compile. With no flags of the user's, its answers for
+// two files differ only in their names.
+std::shared_ptr<CompilerInvocation> invocation_for(const ClangInput &input, raw_ostream &log) {
+    constexpr size_t most_kept = 64;
+    static llvm::StringMap<CompilerInvocation> kept;
+    if (input.has_flags)
+        return run_driver(input.arguments, log);
+    std::string key;
+    const char *const *file = input.arguments;
+    for (; file[1]; file++)
+        key.append(*file).push_back('\0');
+    if (const auto known = kept.find(key); known != kept.end()) {
+        auto copy = std::make_shared<CompilerInvocation>(known->second);
+        FrontendInputFile &source = copy->getFrontendOpts().Inputs[0];
+        source = FrontendInputFile(*file, source.getKind());
+        copy->getCodeGenOpts().MainFileName = llvm::sys::path::filename(*file).str();
+        return copy;
+    }
+    const uint64_t logged = log.tell();
+    std::shared_ptr<CompilerInvocation> invocation = run_driver(input.arguments, log);
+    if (kept.size() == most_kept)
+        kept.clear();
+    if (invocation && log.tell() == logged)
+        kept.try_emplace(key, *invocation);
+    return invocation;
+}
+
 } // namespace
 
 LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef context, Tuning *tuning,
                                    Sink sink) {
     SinkStream log(sink);
-    const std::shared_ptr<CompilerInvocation> invocation = run_driver(input->arguments, log);
+    const std::shared_ptr<CompilerInvocation> invocation = invocation_for(*input, log);
     if (!invocation)
         return nullptr;
     CodeGenOptions &code = invocation->getCodeGenOpts();

@@ -14,6 +14,7 @@ typedef struct ClangInput {
     const char *folder;           // the working directory
     const char *text;             // the contents of the input file
     size_t size;
+    bool has_flags; // some of the arguments are the user's own
     // Called for each `#include` outside the system's headers; `depth` is 1 for one in the input.
     // Returns NULL, or why the compile must stop.
     const char *(*include)(void *data, const char *path, unsigned depth);

@@ -3,6 +3,7 @@
 #include "compilers/compiler.h"
 #include "pool/pool.h"
 #include "run/crash.h"
+#include "run/dealer.h"
 
 // An external compiler's own time limit gives a better message, so it must strike first.
 enum { GRACE_SECONDS = 2 };
@@ -16,16 +17,9 @@ struct Workers {
     Fixture *fixture;
 };
 
-typedef struct Range {
-    guint next;
-    guint end;
-} Range;
-
 typedef struct Round {
     Workers *workers;
-    const GPtrArray *cases;
-    guint unclaimed;
-    Range *claims; // by worker
+    Dealer *dealer;
     bool stopped;
     bool (*done)(void *data, const CaseEnd *end);
     void *data;
@@ -79,29 +73,11 @@ static Limits limits_of(const WorkerOptions *options, const Case *test) {
     };
 }
 
-// Cases that are compared with one case at `debug: none` go to one worker, which compiles it once.
-static Range claim(Round *round) {
-    Range range = {round->unclaimed, round->unclaimed};
-    const Case *twin = NULL;
-    for (; range.end < round->cases->len; range.end++) {
-        const Case *test = round->cases->pdata[range.end];
-        const Case *own = test->axes.debug == DEBUG_NONE ? test : case_undebugged(test);
-        if (range.end > range.next && (!own || own != twin))
-            break;
-        twin = own;
-    }
-    round->unclaimed = range.end;
-    return range;
-}
-
 static bool next_task(void *data, uint32_t worker, Task *task) {
     Round *round = data;
-    Range *range = &round->claims[worker];
-    if (range->next == range->end)
-        *range = claim(round);
-    if (round->stopped || range->next == range->end)
+    const Case *test = round->stopped ? NULL : dealer_next(round->dealer, worker);
+    if (!test)
         return false;
-    const Case *test = round->cases->pdata[range->next++];
     const WorkerOptions *options = &round->workers->options;
     const Limits limits = limits_of(options, test);
     *task = (Task){
@@ -158,10 +134,11 @@ static void task_done(void *data, const TaskEnd *end) {
 
 bool workers_run(Workers *workers, const GPtrArray *cases,
                  bool (*done)(void *data, const CaseEnd *end), void *data, GError **error) {
-    g_autofree Range *claims = g_new0(Range, workers->options.count);
-    Round round = {
-        .workers = workers, .cases = cases, .claims = claims, .done = done, .data = data};
+    const WorkerOptions *options = &workers->options;
+    g_autoptr(Dealer) dealer =
+        dealer_new(cases, options->count, options->count == 1 || options->may_stop);
+    Round round = {.workers = workers, .dealer = dealer, .done = done, .data = data};
     workers->round++;
-    const PoolClient client = {next_task, task_done, &round, .in_step = workers->options.may_stop};
+    const PoolClient client = {next_task, task_done, &round, .in_step = options->may_stop};
     return pool_run(workers->pool, &client, error);
 }

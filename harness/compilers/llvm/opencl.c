@@ -122,6 +122,7 @@ static bool run_clang(LlvmJob *job, G_GNUC_UNUSED const void *data) {
     Includes includes = {.compilation = job->compilation};
     const ClangInput input = {
         .arguments = strings_vector(arguments),
+        .has_flags = job->settings->flags->len > 0,
         .folder = job->settings->root,
         .text = g_bytes_get_data(bytes, NULL),
         .size = g_bytes_get_size(bytes),
