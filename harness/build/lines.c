@@ -7,7 +7,8 @@ static const Source *named_source(const Build *build, const char *name) {
     const GPtrArray *included = build->compiled->dependencies;
     g_autofree char *folder = g_path_get_dirname(build_path(build));
     g_autofree char *beside = g_canonicalize_filename(name, folder);
-    if (strings_contain(included, beside) || g_str_equal(beside, build_path(build)))
+    if (g_hash_table_contains(build->compiled->included, beside) ||
+        g_str_equal(beside, build_path(build)))
         return locator_open(build->locator, beside);
     for (guint i = 0; i < included->len; i++)
         if (path_has_tail(included->pdata[i], name))

@@ -181,7 +181,7 @@ bool cache_get(Cache *cache, const Case *test, Checked *checked) {
     unpack_findings(findings, build->findings);
     unpack_outputs(outputs, build);
     for (const char **path = dependencies; *path; path++)
-        g_ptr_array_add(build->compiled->dependencies, g_strdup(*path));
+        compiled_add_dependency(build->compiled, *path);
     build->kernels = json_loads(kernels, 0, NULL);
     build->was_valid = was_valid;
     checked->listing = *listing ? g_strdup(listing) : NULL;

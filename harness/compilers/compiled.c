@@ -13,6 +13,7 @@ Compiled *compiled_new(void) {
     *compiled = (Compiled){
         .commands = strings_new(),
         .dependencies = strings_new(),
+        .included = g_hash_table_new(g_str_hash, g_str_equal),
         .other_headers = strings_new(),
         .findings = findings_new(),
     };
@@ -31,10 +32,19 @@ void compiled_free(Compiled *compiled) {
     for (Stage stage = 0; stage < STAGE_TOTAL; stage++)
         g_string_free(compiled->logs[stage], TRUE);
     g_ptr_array_unref(compiled->commands);
+    g_hash_table_unref(compiled->included);
     g_ptr_array_unref(compiled->dependencies);
     g_ptr_array_unref(compiled->other_headers);
     g_ptr_array_unref(compiled->findings);
     g_free(compiled);
+}
+
+bool compiled_add_dependency(Compiled *compiled, const char *path) {
+    if (g_hash_table_contains(compiled->included, path))
+        return false;
+    char *copy = g_strdup(path);
+    g_ptr_array_add(compiled->dependencies, copy);
+    return g_hash_table_add(compiled->included, copy);
 }
 
 char *compiled_log(const Compiled *compiled) {

@@ -29,6 +29,7 @@ typedef struct Compiled {
     GString *logs[STAGE_TOTAL]; // each tool's messages, with no source excerpt or caret line
     GPtrArray *commands;        // shell lines that repeat the compile with the stock tools
     GPtrArray *dependencies;    // the absolute paths of the files included, without system headers
+    GHashTable *included;       // the same, as a set
     GPtrArray *other_headers;   // those that a dependency file names outside the suite
     bool lists_includes;        // whether those are all of them
     // Why a step failed, as an error of CHECK_COMPILE (at the first message's file and line, with
@@ -39,6 +40,9 @@ typedef struct Compiled {
 Compiled *compiled_new(void);
 void compiled_free(Compiled *compiled);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiled, compiled_free)
+
+// Adds a copy to `dependencies`. False if it is there already.
+bool compiled_add_dependency(Compiled *compiled, const char *path);
 
 // All the logs, in order.
 char *compiled_log(const Compiled *compiled);

@@ -62,17 +62,42 @@ static char *(*const makers[OUTPUT_TOTAL])(const Build *) = {
 #undef X
 };
 
+// The length of the longest of the sorted directives that the text starts with, or 0.
+static size_t directive_at(const char *text, const GPtrArray *directives) {
+    size_t longest = 0;
+    guint low = 0;
+    // Those that start with the first `length` bytes of the text begin at `low`.
+    for (size_t length = 1; text[length - 1]; length++) {
+        for (guint high = directives->len; low < high;) {
+            const guint middle = low + (high - low) / 2;
+            if (strncmp(directives->pdata[middle], text, length) < 0)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        if (low == directives->len || strncmp(directives->pdata[low], text, length) != 0)
+            break;
+        longest = ((const char *)directives->pdata[low])[length] ? longest : length;
+    }
+    return longest;
+}
+
 char *text_without_directives(const char *text, const Source *source) {
     g_autofree char *marker = g_strconcat(source_language(source)->comment, "@", NULL);
-    char *rest = g_strdup(text);
-    for (uint32_t line = 1; line <= source_line_count(source) && strstr(rest, marker); line++) {
-        if (directive_on_line(source, line)) {
-            g_autofree char *directive = g_strstrip(g_strdup(source_line_text(source, line)));
-            g_autofree char *before = rest;
-            rest = text_replace(before, directive, "");
-        }
+    if (!strstr(text, marker))
+        return g_strdup(text);
+    g_autoptr(GPtrArray) directives = strings_new();
+    for (uint32_t line = 1; line <= source_line_count(source); line++)
+        if (directive_on_line(source, line))
+            g_ptr_array_add(directives, g_strstrip(g_strdup(source_line_text(source, line))));
+    strings_sort(directives);
+    GString *rest = g_string_new(NULL);
+    for (const char *at; (at = strstr(text, marker));) {
+        const size_t length = directive_at(at, directives);
+        g_string_append_len(rest, text, at - text + (length == 0));
+        text = at + MAX(length, 1);
     }
-    return rest;
+    return g_string_free(g_string_append(rest, text), FALSE);
 }
 
 static char *normalize(const char *raw, const Build *build, OutputKind kind) {

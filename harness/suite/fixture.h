@@ -14,6 +14,7 @@ typedef struct Case {
     const char *key;               // what follows the "@"
     const struct Case *undebugged; // see case_undebugged
     Settings *settings;            // see case_settings
+    bool expects_error;
 } Case;
 
 struct Fixture {

@@ -60,7 +60,7 @@ static const char *why_idle_in(const Case *test, const Directive *directive, Che
     const Fixture *fixture = test->fixture;
     if (rule != CHECK_TOTAL)
         return why_rule_finds_nothing(rule, test);
-    if (directive->needs_program && scope_decide(fixture->layers, &test->axes, DIRECTIVE_ERROR))
+    if (directive->needs_program && test->expects_error)
         return "it would never be checked: each of its cases expects an `error`";
     if (directive->needs_lines_to_fail && test->axes.debug == DEBUG_NONE)
         return "it could never fail, since its cases have no debug info: write `debug: lines`";

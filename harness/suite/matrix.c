@@ -174,6 +174,7 @@ static const Case *add_case(Matrix *matrix) {
                                axes->arch, axes->plane, axes->opt, debug_level_names[axes->debug],
                                *axes->variant ? "." : "", axes->variant, axes->sweeps);
     test->key = test->id + strlen(test->fixture->name) + 1;
+    test->expects_error = scope_decide(test->fixture->layers, axes, DIRECTIVE_ERROR) != NULL;
     g_ptr_array_add(matrix->fixture->cases, test);
     g_hash_table_insert(matrix->fixture->by_key, (char *)test->key, test);
     return test;

@@ -294,3 +294,15 @@ TEST(its_size_is_bounded) {
     g_setenv("KARAT_CACHE_MIB", "much", TRUE);
     assert_has(karat(2, "run"), "KARAT_CACHE_MIB");
 }
+
+// The second file gets a copy of what clang's driver made for the first.
+TEST(a_case_does_not_depend_on_the_one_before_it) {
+    put("karat.yaml", "defaults: ['targets: cpu', 'debug: full', 'golden: code lines debug ir']\n");
+    put("fixtures/a.cl", opencl_kernel);
+    put("fixtures/sub/b.cl", format("constant char name[] = __FILE__ __BASE_FILE__;\n%s"
+                                    "kernel void named(global char *to) { *to = name[*to]; }\n",
+                                    opencl_kernel));
+    karat(0, "update --no-cache sub/b.cl");
+    karat(0, "update --no-cache a.cl");
+    assert_has(karat(0, "run --no-cache -j1"), "2 passed");
+}

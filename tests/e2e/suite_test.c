@@ -31,6 +31,22 @@ TEST(a_fixture_wins_over_an_override_and_that_over_the_defaults) {
 }
 
 static const struct {
+    const char *pattern;
+    bool matches;
+} patterns[] = {
+    {"*kernel.cl", true},     {"*/deep/*", true},      {"**/lib/deep/kernel.cl", true},
+    {"l?b/**/deep/k*", true}, {"*[jk]ernel.cl", true}, {"*\\kernel.cl", true},
+    {"*kernel.c", false},     {"deep/*", false},       {"*[!k]ernel.cl", false},
+};
+
+TEST_EACH(an_override_is_found_wherever_its_wildcards_are, patterns) {
+    put("karat.yaml",
+        format("overrides: [{match: '%s', directives: ['opt: 1']}]\n", patterns[row].pattern));
+    put("fixtures/lib/deep/kernel.cl", opencl_kernel);
+    assert_has(karat(0, "list"), patterns[row].matches ? ".O1." : ".O2.");
+}
+
+static const struct {
     const char *yaml;
     const char *message;
 } bad_configurations[] = {

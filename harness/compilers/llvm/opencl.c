@@ -21,9 +21,8 @@ static const char *check_include(void *data, const char *name, unsigned depth) {
         return includes->refusal;
     }
     g_autofree char *path = g_canonicalize_filename(name, compilation->settings->root);
-    if (strings_contain(compilation->compiled->dependencies, path))
+    if (!compiled_add_dependency(compilation->compiled, path))
         return NULL;
-    g_ptr_array_add(compilation->compiled->dependencies, g_strdup(path));
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_load(path, NULL, &error);
     if (!source)

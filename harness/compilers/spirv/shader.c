@@ -52,7 +52,7 @@ static GlslangFile include(void *data, const char *escaped_name, const char *esc
     g_autofree char *path = find_include(settings, name, includer);
     if (!path)
         return (GlslangFile){NULL, "there is no such file"};
-    strings_add_once(includes->compilation->compiled->dependencies, path);
+    compiled_add_dependency(includes->compilation->compiled, path);
     g_autofree char *shown = compile_path(settings, path);
     g_autoptr(GError) error = NULL;
     g_autofree char *text = file_read_text(path, MAX_SOURCE_BYTES, "a source", &error);
