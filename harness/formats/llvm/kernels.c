@@ -180,6 +180,12 @@ static bool is_exported(LLVMValueRef function) {
            !g_str_has_prefix(name_of(function), KERNEL_BODY_PREFIX);
 }
 
+static Api api_of(const char *triple) {
+    if (g_str_has_prefix(triple, "nvptx"))
+        return API_CUDA;
+    return g_str_has_prefix(triple, "amdgcn") ? API_HIP : API_OPENCL;
+}
+
 static void add_kernels(const Walk *walk, bool (*is_kernel)(LLVMValueRef), GPtrArray *kernels) {
     for (LLVMValueRef at = LLVMGetFirstFunction(walk->module); at; at = LLVMGetNextFunction(at)) {
         Symbol *symbol = symbol_of(walk, at);
@@ -188,6 +194,7 @@ static void add_kernels(const Walk *walk, bool (*is_kernel)(LLVMValueRef), GPtrA
         symbol->is_kernel = true;
         Kernel *kernel = kernels_add_symbol(kernels, name_of(at));
         kernel->figures[FIGURE_SHARED_BYTES] = symbol_reach(symbol, kernel).shared_bytes;
+        kernel->api = api_of(LLVMGetTarget(walk->module));
         read_launch(at, kernel);
         llvm_read_arguments(at, kernel);
     }
