@@ -138,6 +138,22 @@ static bool has_runnable_sibling(const Verification *run, const Part *part, cons
     return false;
 }
 
+static void note_unjudged(Verification *run, const char *title, const GPtrArray *kernels) {
+    bool hides_arguments = false;
+    bool hides_cube = false;
+    for (guint i = 0; i < kernels->len; i++) {
+        const Kernel *kernel = kernels->pdata[i];
+        hides_arguments |= kernel->hides_arguments;
+        hides_cube |= !kernel->lacks_cube && kernel->cube_dim[0] == UNKNOWN;
+    }
+    if (kernels->len == 0)
+        note(run, title, "it has no kernel for the device to judge");
+    if (hides_arguments)
+        note(run, title, "it lists no arguments, so the device did not judge its bindings");
+    if (hides_cube)
+        note(run, title, "the launch decides a kernel's cube, so the device did not judge that");
+}
+
 static void judge_with(Verification *run, const Device *device, const Part *part,
                        const Program *program, GPtrArray *findings) {
     g_autofree char *title = part_title(part);
@@ -146,10 +162,10 @@ static void judge_with(Verification *run, const Device *device, const Part *part
         note(run, title, "the device would run another of these programs, and did not judge this");
     else if (refusal)
         findings_add(findings, CHECK_DEVICE, title, 0, "%s", refusal);
-    else if (program->kernels->len == 0)
-        note(run, title, "it has no kernel for the device to judge");
-    else
-        interface_judge(program->kernels, device, title, findings);
+    if (refusal)
+        return;
+    note_unjudged(run, title, program->kernels);
+    interface_judge(program->kernels, device, title, findings);
 }
 
 static void judge_for_device(Verification *run, const Part *part, const char *title,

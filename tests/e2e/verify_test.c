@@ -52,3 +52,13 @@ TEST(a_device_needs_one_program_of_each_fatbin_that_it_can_run) {
     assert_has(karat(1, "verify --device ampere k.a"),
                "(late: sm_90 PTX): error: it is PTX for sm_90, but device 'ampere' is");
 }
+
+TEST(verify_says_what_a_device_could_not_judge) {
+    put("k.c", "void k(float *p) {\n    *p = 1;\n}\n");
+    assert_exit(0, sh("cc -g -c k.c"));
+    const char *notes = karat(0, "verify --device webgpu k.o");
+    assert_has(notes, "did not judge its bindings");
+    assert_has(notes, "the launch decides a kernel's cube");
+    build_shader(64);
+    assert_lacks(karat(0, "verify --device webgpu k.spv"), "did not judge");
+}
