@@ -110,7 +110,8 @@ Reach symbol_reach(Symbol *root, Kernel *kernel) {
     for (guint i = 0; i < reached->len; i++) {
         const Symbol *symbol = reached->pdata[i];
         kernel->figures[FIGURE_INSTRUCTIONS] += symbol->instructions;
-        reach.local_bytes = figure_plus(reach.local_bytes, symbol->local_bytes);
+        reach.local_bytes =
+            figure_plus(reach.local_bytes, symbol->calls_unknown ? UNLIMITED : symbol->local_bytes);
         reach.registers = figure_plus(reach.registers, symbol->registers);
         if (symbol->shared_bytes > 0)
             reach.shared_bytes =

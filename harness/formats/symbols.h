@@ -33,7 +33,7 @@ void symbol_use(Symbol *user, Symbol *used);
 // The sums over a function and all that it reaches.
 typedef struct Reach {
     int64_t shared_bytes;
-    int64_t local_bytes; // UNLIMITED with recursion
+    int64_t local_bytes; // UNLIMITED with recursion, or a call whose target cannot be told
     int64_t registers;
 } Reach;
 

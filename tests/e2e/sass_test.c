@@ -121,3 +121,36 @@ TEST(sass_is_had_only_by_asking) {
     put("karat.yaml", "defaults: ['targets: nvptx sass']\n");
     assert_has(karat(0, "list"), "k.cl@sass-sm_90");
 }
+
+static const struct {
+    const char *body;
+    const char *directives;
+    size_t unbounded; // of the two targets
+} stacks[] = {
+    {"*p = leaf(p, p[1]) / p[2];", "", 0},
+    {"*p = leaf(p, p[1]) / p[2];", "//@ debug: full\n", 0},
+    {"*p = again(p, p[1]);", "", 2},
+    {"volatile int *t = (int *)alloca(p[1]); t[p[2]] = 1; *p = t[p[3]];", "", 2},
+    {"volatile int *t = (int *)alloca(p[1]); t[p[2]] = 1; *p = t[p[3]];", "//@ debug: full\n", 2},
+    {"*p = table[p[1]](p, p[2]);", "//@ define: CIRCLE\n", 2},
+};
+
+TEST_EACH(a_stack_that_ptxas_cannot_bound_is_within_no_budget, stacks) {
+    need_cuda();
+    put("k.cu",
+        format("//@ targets: nvptx sass\n//@[sass] budget: stack<=9999\n"
+               "//@[nvptx] budget: local_bytes<=9999\n%s"
+               "static __device__ __noinline__ int leaf(int *p, int n) {\n"
+               "    volatile int t[80];\n    t[n] = n;\n    return t[*p];\n}\n"
+               "static __device__ __noinline__ int again(int *p, int n) {\n"
+               "    return n < 2 ? leaf(p, n) : again(p, n - 1) * again(p + 1, n - 2) + n;\n}\n"
+               "#ifdef CIRCLE\n__device__ int around(int *p, int n);\n"
+               "__device__ int (*table[2])(int *, int) = {leaf, around};\n"
+               "__device__ int around(int *p, int n) {\n    return table[*p](p + 1, n) * n;\n}\n"
+               "#endif\n__global__ void k(int *p) {\n    %s\n}\n",
+               stacks[row].directives, stacks[row].body));
+    const char *report = karat(stacks[row].unbounded > 0, "run --no-golden");
+    ck_assert_uint_eq(count_of(report, "[budget]"), stacks[row].unbounded);
+    ck_assert_uint_eq(count_of(report, "kernel 'k': stack is unbounded"),
+                      stacks[row].unbounded / 2);
+}

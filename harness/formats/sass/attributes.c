@@ -4,7 +4,7 @@
 
 #include "formats/sass/reader.h"
 
-enum { FORMAT_SIZED = 4, HEADER_BYTES = 4, WORD = 4, ENTRY_FLAG = 0x10, PLANE_SIZE = 32 };
+enum { FORMAT_SIZED = 4, HEADER_BYTES = 4, WORD = 4, PLANE_SIZE = 32 };
 
 enum {
     MAX_THREADS = 0x05,
@@ -114,7 +114,7 @@ static void describe_kernel(const Record *record, Kernel *kernel) {
         kernel->figures[FIGURE_PARAM_BYTES] = record->value;
     } else if (record->attribute == REGISTERS) {
         kernel->figures[FIGURE_REGISTERS] = second;
-    } else if (record->attribute == STACK_SIZE) {
+    } else if (record->attribute == STACK_SIZE && kernel->figures[FIGURE_STACK] != UNLIMITED) {
         kernel->figures[FIGURE_STACK] = second == UINT32_MAX ? UNLIMITED : (int64_t)second;
     } else if (record->attribute == MAX_THREADS) {
         kernel->max_units = figure_times(figure_times(first, second), word_of(record, 2));
@@ -153,7 +153,7 @@ static void read_record(const AttributeReader *reader, Record record) {
         attributes[record.attribute].starts_with_symbol && word_of(&record, 0) != 0 &&
         word_of(&record, 0) < symbols->len)
         record.symbol = &g_array_index(symbols, ElfSymbol, word_of(&record, 0));
-    if (!record.code && record.symbol && (record.symbol->raw.st_other & ENTRY_FLAG))
+    if (!record.code && record.symbol && (record.symbol->raw.st_other & SASS_ENTRY_FLAG))
         record.code = record.symbol->section;
     Kernel *kernel = g_hash_table_lookup(reader->kernels, record.code);
     if (kernel)
@@ -184,7 +184,9 @@ static bool read_table(const AttributeReader *reader, const Section *table) {
 
 static Kernel *add_kernel(ElfReader *elf, Symbol *symbol) {
     Kernel *kernel = kernels_add_symbol(elf->program->kernels, symbol->name);
-    symbol_reach(symbol, kernel);
+    // ptxas's figure leaves out what it cannot bound.
+    if (symbol_reach(symbol, kernel).local_bytes == UNLIMITED)
+        kernel->figures[FIGURE_STACK] = UNLIMITED;
     kernel->api = API_CUDA;
     kernel->plane = PLANE_SIZE;
     kernel->has_real_registers = true;
@@ -225,7 +227,7 @@ bool sass_read_attributes(ElfReader *elf, GError **error) {
     for (guint i = 0; i < object->symbols->len; i++) {
         const ElfSymbol *named = &g_array_index(object->symbols, ElfSymbol, i);
         Symbol *symbol = g_hash_table_lookup(elf->symbols, named->name);
-        if (symbol && symbol->function && (named->raw.st_other & ENTRY_FLAG))
+        if (symbol && symbol->function && (named->raw.st_other & SASS_ENTRY_FLAG))
             g_hash_table_insert(kernels, (void *)named->section, add_kernel(elf, symbol));
     }
     for (guint i = 0; i < object->sections->len; i++) {

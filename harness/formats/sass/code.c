@@ -70,10 +70,24 @@ static const char *without_owner(const char *name) {
     return name[0] == '$' ? strrchr(name, '$') + 1 : name;
 }
 
-// Returns the last symbol that the text names, or NULL.
-static Symbol *append_text(const CodeReader *reader, Symbol *owner, const char *text,
+static bool calls_by_pointer(const char *text) {
+    const char *call = strstr(text, "CALL.REL");
+    const char *operand = call ? strchr(call, ' ') : NULL;
+    return operand && operand[1] == 'R';
+}
+
+// A return, and a call by pointer, name the function that their offset counts from. So does the
+// instruction that makes a return address.
+static bool is_only_a_base(const Symbol *owner, const Symbol *named, const char *text) {
+    return strstr(text, "RET.") || calls_by_pointer(text) ||
+           (named == owner && !strstr(text, "CAL"));
+}
+
+// Returns the last symbol that the instruction uses, or NULL.
+static Symbol *append_text(const CodeReader *reader, Symbol *owner, const char *whole,
                            GString *out) {
     Symbol *used = NULL;
+    const char *text = whole;
     for (size_t length = 0; *text; text += MAX(length, 1)) {
         if ((length = strspn(text, name_characters)) == 0) {
             g_string_append_len(out, text, *text != '`');
@@ -82,15 +96,34 @@ static Symbol *append_text(const CodeReader *reader, Symbol *owner, const char *
         g_autofree char *word = g_strndup(text, length);
         const Line *target = line_named(reader, word);
         const ElfSymbol *symbol = out->len > 0 ? g_hash_table_lookup(reader->names, word) : NULL;
-        if (symbol) {
-            symbol_use(owner, used = symbols_get(reader->elf->symbols, word));
+        Symbol *named = symbol ? symbols_get(reader->elf->symbols, word) : NULL;
+        if (named && !is_only_a_base(owner, named, whole)) {
+            symbol_use(owner, used = named);
             used->is_import = symbol->is_undefined && symbol->type == STT_FUNC;
-            elf_append_name(out, without_owner(word));
-        } else {
-            g_string_append(out, target && target->label ? target->label : word);
         }
+        if (named)
+            elf_append_name(out, without_owner(word));
+        else
+            g_string_append(out, target && target->label ? target->label : word);
     }
     return used;
+}
+
+// R1 is the stack pointer. A frame of a fixed size moves it by constants, and a function that has
+// aligned it restores it with a move.
+static bool sizes_stack_at_run_time(const char *instruction, bool is_kernel) {
+    const char *operands = instruction + strcspn(instruction, " ");
+    return g_str_has_prefix(operands, " R1, ") && (is_kernel || !strstr(instruction, "MOV")) &&
+           g_regex_match_simple("[ -](UR\\d|R(?!1\\b)\\d)", operands, G_REGEX_RAW, 0);
+}
+
+// ptxas's own figure counts a kernel's calls by pointer, but not a circle through one.
+static void note_stack(const CodeReader *reader, Symbol *owner, const char *instruction) {
+    const ElfSymbol *symbol = g_hash_table_lookup(reader->names, owner->name);
+    const bool is_kernel = symbol && (symbol->raw.st_other & SASS_ENTRY_FLAG);
+    if (sizes_stack_at_run_time(instruction, is_kernel) ||
+        (!is_kernel && calls_by_pointer(instruction)))
+        owner->local_bytes = UNLIMITED;
 }
 
 static void add_instruction(const CodeReader *reader, Symbol *owner, const Line *line) {
@@ -113,6 +146,7 @@ static void add_instruction(const CodeReader *reader, Symbol *owner, const Line 
     const DwarfSite site = {reader->section->start + line->offset, owner->function,
                             instructions->len};
     owner->instructions++;
+    note_stack(reader, owner, start);
     g_array_append_val(reader->elf->sites, site);
     g_array_append_val(instructions, instruction);
 }
@@ -120,6 +154,7 @@ static void add_instruction(const CodeReader *reader, Symbol *owner, const Line 
 static void end_section(const CodeReader *reader) {
     drop_padding(reader);
     number_labels(reader);
+    Symbol *first = NULL;
     Symbol *owner = NULL;
     for (guint i = 0; i < reader->lines->len; i++) {
         const Line *line = &g_array_index(reader->lines, Line, i);
@@ -127,6 +162,10 @@ static void end_section(const CodeReader *reader) {
         if (symbol || !owner) {
             const char *name = symbol ? symbol->name : reader->section->name;
             owner = elf_add_function(reader->elf, name, without_owner(name));
+            // A kernel's section has all that it can call, also by pointer.
+            if (first)
+                symbol_use(first, owner);
+            first = first ? first : owner;
         }
         add_instruction(reader, owner, line);
     }

@@ -3,6 +3,8 @@
 
 #include "formats/elf/reader.h"
 
+enum { SASS_ENTRY_FLAG = 0x10 }; // in a kernel's st_other
+
 // code.c: adds the functions and their sites, and sets the program's `cpu`.
 bool sass_read_code(ElfReader *reader, const char *listing, GError **error);
 
