@@ -52,6 +52,27 @@ static void note_command(const Compilation *compilation, const GPtrArray *words)
     g_ptr_array_add(compilation->compiled->commands, g_string_free(line, FALSE));
 }
 
+static Process *run_words(const Settings *settings, const GPtrArray *words, const char *folder,
+                          GError **error) {
+    return process_run(&(Command){.arguments = strings_vector(words),
+                                  .folder = folder,
+                                  .timeout_seconds = settings->timeout_seconds,
+                                  .output_limit = MEBIBYTE},
+                       error);
+}
+
+// Only the program knows which imports it supplies itself, and linked code has the truer figures.
+static Process *run_step(const Settings *settings, GPtrArray *words, const char *folder,
+                         GError **error) {
+    const LastStep *step = settings->target->last_step;
+    g_autoptr(Process) linked = run_words(settings, words, folder, error);
+    if (!linked || process_succeeded(linked) ||
+        !strstr(linked->output->str, step->unlinked_message))
+        return g_steal_pointer(&linked);
+    strings_add_once(words, step->unlinked_option);
+    return run_words(settings, words, folder, error);
+}
+
 // Without an error, a failure has its finding.
 static GBytes *run_in(Compilation *compilation, const char *folder, GError **error) {
     const Settings *settings = compilation->settings;
@@ -61,17 +82,12 @@ static GBytes *run_in(Compilation *compilation, const char *folder, GError **err
     g_autofree char *output_path = g_build_filename(folder, step->file_name, NULL);
     g_autoptr(GPtrArray) words = strings_new();
     step->command(words, settings->arch, settings->opt, settings->debug, input);
-    note_command(compilation, words);
     size_t size = 0;
     const void *data = g_bytes_get_data(compilation->compiled->artifact.bytes, &size);
     if (!file_write(input_path, data, size, error))
         return NULL;
-    g_autoptr(Process) process =
-        process_run(&(Command){.arguments = strings_vector(words),
-                               .folder = folder,
-                               .timeout_seconds = settings->timeout_seconds,
-                               .output_limit = MEBIBYTE},
-                    error);
+    g_autoptr(Process) process = run_step(settings, words, folder, error);
+    note_command(compilation, words);
     return process && judge(compilation, process, words->pdata[0])
                ? file_read(output_path, MAX_ARTIFACT_BYTES, "an artifact", error)
                : NULL;

@@ -55,5 +55,7 @@ const Target sass_target = {
             .source = "NVIDIA's CUDA toolkit, or conda-forge's cuda-nvcc-tools and cuda-nvdisasm",
             .file_name = file_name,
             .command = command,
+            .unlinked_message = "Unresolved extern",
+            .unlinked_option = "-c",
         },
 };

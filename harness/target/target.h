@@ -42,6 +42,9 @@ typedef struct LastStep {
     // Adds the words of the command to a strings_new array.
     void (*command)(GPtrArray *words, const char *arch, uint32_t opt, DebugLevel debug,
                     const char *input);
+    // What the command says of code that must first be linked, and the option that puts that off.
+    const char *unlinked_message;
+    const char *unlinked_option;
 } LastStep;
 
 typedef struct Target {

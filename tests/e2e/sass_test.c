@@ -154,3 +154,14 @@ TEST_EACH(a_stack_that_ptxas_cannot_bound_is_within_no_budget, stacks) {
     ck_assert_uint_eq(count_of(report, "kernel 'k': stack is unbounded"),
                       stacks[row].unbounded / 2);
 }
+
+TEST(ptx_with_imports_becomes_relocatable_sass) {
+    need_cuda();
+    put("k.cu", "//@ targets: sass\n//@ flags: -rdc=true\n//@ maps: \"outside(*p)\" op call\n"
+                "__device__ int outside(int n);\n"
+                "__global__ void k(int *p) {\n    *p = outside(*p);\n}\n");
+    karat(0, "update");
+    assert_has(get("golden/k.cu/sass-sm_90.p32.O2.lines.interface"), "imports\n    outside\n");
+    edit("k.cu", "//@ flags", "//@ budget: stack<=9999\n//@ flags");
+    assert_has(karat(1, "run"), "does not report stack");
+}
