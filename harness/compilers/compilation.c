@@ -16,7 +16,7 @@ static Finding *add_first_error(Compilation *compilation, const char *log, const
     const Settings *settings = compilation->settings;
     g_autoptr(GMatchInfo) located = search(
         log, "^(?:ERROR: (?<file>.+?):(?<line>\\d+):(?:\\d+:)?"
-             "|(?:[^\\s:]+: (?:error: )?){0,2}" // LLVM's tools start with "llc: error: llc: "
+             "|(?:\\S*\\b(?:llc|opt)[\\d-]*: (?:error: )?){0,2}" // as in "llc: error: llc: "
              "(?<file>.+?)(?::(?<line>\\d+)(?::\\d+)?|\\((?<line>\\d+)\\)): (?:fatal )?error:)"
              " *(?<words>.*)");
     if (!located) {
