@@ -152,6 +152,8 @@ static void add_instruction(const CodeReader *reader, Symbol *owner, const Line 
 }
 
 static void end_section(const CodeReader *reader) {
+    if (!reader->section)
+        return;
     drop_padding(reader);
     number_labels(reader);
     Symbol *first = NULL;
