@@ -58,6 +58,16 @@ Dwarf *bridge_dwarf_open_sections(const DwarfSection *sections, size_t count, Dw
     return dwarf;
 }
 
+// LLVM's verifier lets these pass, and a debugger then finds no line.
+static void verify_unit(Dwarf *dwarf, DWARFUnit *unit) {
+    const std::optional<DWARFFormValue> start = unit->getUnitDIE().find(DW_AT_low_pc);
+    if (start && !start->getAsSectionedAddress())
+        dwarf->fault(createStringError(inconvertibleErrorCode(), "a unit's address is missing"));
+    const DWARFDebugLine::LineTable *table = dwarf->context->getLineTableForUnit(unit);
+    if (table && table->Prologue.SegSelectorSize != 0)
+        dwarf->fault(createStringError(inconvertibleErrorCode(), "a line table has segments"));
+}
+
 void bridge_dwarf_verify(Dwarf *dwarf) {
     std::string log;
     raw_string_ostream stream(log);
@@ -66,6 +76,9 @@ void bridge_dwarf_verify(Dwarf *dwarf) {
     options.Verbose = options.ShowAggregateErrors = true;
     if (!dwarf->context->verify(stream, options))
         dwarf->fault(createStringError(inconvertibleErrorCode(), log));
+    else
+        for (const auto &unit : dwarf->context->compile_units())
+            verify_unit(dwarf, unit.get());
 }
 
 void bridge_dwarf_close(Dwarf *dwarf) {

@@ -62,3 +62,21 @@ TEST(verify_says_what_a_device_could_not_judge) {
     build_shader(64);
     assert_lacks(karat(0, "verify --device webgpu k.spv"), "did not judge");
 }
+
+static const char *const broken_units[][2] = {
+    {"sed -i 's/[.]long\\t[.]Laddr_table_base0/.long 64/' k.s && $B/clang -c k.s",
+     "a unit's address is missing"},
+    {"$B/llvm-objcopy --dump-section .debug_line=t k.o && "
+     "printf '\\20' | dd of=t bs=1 seek=7 conv=notrunc && "
+     "$B/llvm-objcopy --update-section .debug_line=t k.o",
+     "a line table has segments"},
+};
+
+TEST_EACH(a_unit_that_no_debugger_could_use_is_invalid, broken_units) {
+    put("k.c", "void k(int *o) { *o = 1; }\n");
+    g_setenv("B", KARAT_LLVM_BINDIR, TRUE);
+    assert_exit(0, sh("$B/clang -O1 -gdwarf-5 -gline-tables-only -S k.c && $B/clang -c k.s"));
+    assert_exit(0, sh("karat verify k.o"));
+    assert_exit(0, sh("%s", broken_units[row][0]));
+    assert_has(assert_exit(1, sh("karat verify k.o")).all, broken_units[row][1]);
+}

@@ -60,6 +60,9 @@ static const char *place_in_module(const char *module, size_t offset) {
     const int length = (int)strcspn(line + 1, " ");
     g_autofree char *signature = g_strdup_printf("types: %.*s)", length, line + 1);
     g_autofree char *use = g_strdup_printf("^(?! *#dbg_).+%.*s\\b", length, line + 1);
+    g_autofree char *retained = g_strdup_printf("retainedNodes: %.*s)", length, line + 1);
+    if (strstr(module, retained))
+        return "retained";
     if (strstr(module, signature))
         return "signature";
     return g_regex_match_simple(use, module, G_REGEX_RAW | G_REGEX_MULTILINE, 0)

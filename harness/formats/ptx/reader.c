@@ -86,6 +86,13 @@ static const char *debug_section(const Item *item) {
     return name && g_str_has_prefix(name, ".debug_") ? name : NULL;
 }
 
+static bool leaves_string_open(const char *text) {
+    bool open = false;
+    for (const char *at = text; *at; at += *at == '\\' && at[1] ? 2 : 1)
+        open ^= *at == '"';
+    return open;
+}
+
 static void read_directive(PtxReader *reader, Item *item) {
     Program *program = reader->program;
     const Statement *statement = item->statement;
@@ -99,6 +106,8 @@ static void read_directive(PtxReader *reader, Item *item) {
         return;
     }
     if ((operands = ptx_directive(statement, ".file"))) {
+        if (leaves_string_open(operands))
+            ptx_invalid(reader, statement->line, "a .file has no closing quote");
         ptx_read_file(reader, operands);
         program->debug_data = ".file";
     } else if ((operands = ptx_directive(statement, ".version"))) {

@@ -102,6 +102,7 @@ static bool is_integer(const SpirvModule *module, const SpirvRecord *value) {
 }
 
 static bool fits_operand(const SpirvModule *module, const SpirvRecord *record, uint32_t word) {
+    enum { LOCAL_FLAGS = SPIRV_EXT_OPERANDS + 6, GLOBAL_FLAGS = SPIRV_EXT_OPERANDS + 8 };
     const SpirvRecord *operand = spirv_operand(module, record, word);
     const bool is_first = word == SPIRV_EXT_OPERANDS;
     switch (spirv_debug_opcode(record)) {
@@ -113,6 +114,10 @@ static bool fits_operand(const SpirvModule *module, const SpirvRecord *record, u
                         : operand == record->function;
     case SPIRV_DEBUG(TypeFunction):
         return is_first || operand->opcode == SpvOpTypeVoid || spirv_debug_opcode(operand) >= 0;
+    case SPIRV_DEBUG(GlobalVariable):
+        return word == GLOBAL_FLAGS ? is_integer(module, operand) : operand->result != 0;
+    case SPIRV_DEBUG(LocalVariable):
+        return word == LOCAL_FLAGS ? is_integer(module, operand) : operand->result != 0;
     default:
         return operand->result != 0;
     }
