@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/files.h"
+#include "base/inputs.h"
 #include "base/text.h"
 
 // A header that includes itself through a link would otherwise have no end of names.
@@ -16,6 +17,8 @@ typedef struct Finder {
 
 static void add_file(Finder *finder, const char *name, const char *folder) {
     g_autofree char *path = g_canonicalize_filename(name, folder);
+    if (finder->files->len >= MOST_FILES)
+        inputs_spoil();
     if (finder->files->len >= MOST_FILES || g_hash_table_contains(finder->known, path))
         return;
     g_hash_table_add(finder->known, path);
@@ -68,24 +71,31 @@ static void add_module(Finder *finder, const char *name, const char *extension,
     }
 }
 
-static void add_imports(Finder *finder, const char *text, const char *path, const char *folder) {
+// Python's "from ..a import b" starts one folder up.
+static void add_import(Finder *finder, const GMatchInfo *match, const char *path) {
+    g_autofree char *dots = g_match_info_fetch(match, 1);
+    g_autofree char *package = g_match_info_fetch(match, 2);
+    g_autofree char *list = g_match_info_fetch(match, 3);
+    g_autoptr(GString) folder = g_string_new(path);
+    for (size_t i = 0; i < MAX(strlen(dots), 1); i++)
+        g_string_append(folder, "/..");
+    g_auto(GStrv) names = g_strsplit_set(*list ? list : " ", ", \t\n", -1);
+    for (char **name = names; *name; name++) {
+        g_autofree char *whole = g_strconcat(package, *package && **name ? "." : "", *name, NULL);
+        add_module(finder, whole, path_extension(path), folder->str);
+    }
+}
+
+static void add_imports(Finder *finder, const char *text, const char *path) {
     static GRegex *import;
     if (!import)
-        import = g_regex_new("^[ \\t]*(?:pub[ \\t]+)?(?:from[ \\t]+\\.*([\\w.]*)[ \\t]+)?"
-                             "(?:import|mod)[ \\t(]+([\\w., \\t]*)",
+        import = g_regex_new("^[ \\t]*(?:pub[ \\t]+)?(?:from[ \\t]+(\\.*)([\\w.]*)[ \\t]+)?"
+                             "(?:import|mod)(?|[ \\t]*\\(([^()]*)|[ \\t]+([\\w., \\t]*))",
                              G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(import, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *package = g_match_info_fetch(match, 1);
-        g_autofree char *list = g_match_info_fetch(match, 2);
-        g_auto(GStrv) names = g_strsplit_set(*list ? list : " ", ", \t", -1);
-        for (char **name = names; *name; name++) {
-            g_autofree char *whole =
-                g_strconcat(package, *package && **name ? "." : "", *name, NULL);
-            add_module(finder, whole, path_extension(path), folder);
-        }
-    }
+         g_match_info_next(match, NULL))
+        add_import(finder, match, path);
 }
 
 // The program, and the script that it may be given to run.
@@ -122,7 +132,7 @@ GPtrArray *watched_files(const Case *test, const GPtrArray *read) {
         if (text)
             add_includes(&finder, text, folder);
         if (text && external)
-            add_imports(&finder, text, finder.files->pdata[i], folder);
+            add_imports(&finder, text, finder.files->pdata[i]);
     }
     if (external)
         add_compiler(&finder, external);

@@ -162,6 +162,9 @@ static const struct {
     {"inputs: []\n    version: [sh, -c, 'echo 1.$(cat lib/*/one)']", "cat lib/*/one",
      "echo 2 >lib/deep/one"},
     {"inputs: []", "cat util.gen 2>/dev/null || : '\nimport a, util\n'", "echo 2 >util.gen"},
+    {"inputs: []",
+     "cat lib/deep/two.gen 2>/dev/null || : '\nfrom ..lib.deep import (\n a,\n two)\n'",
+     "echo 2 >lib/deep/two.gen"},
 };
 
 TEST_EACH(what_a_compiler_may_have_read_counts, hidden) {
