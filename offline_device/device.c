@@ -86,10 +86,6 @@ static const char *const property_names[] = {
         "buffer_types",
     NULL};
 
-const char *const *device_property_names(void) {
-    return property_names;
-}
-
 void device_init(Device *device, uint32_t plane) {
     *device = (Device){
         .name = "offline",

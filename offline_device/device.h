@@ -83,9 +83,6 @@ char *device_refuse_plane(const Device *device, int64_t plane);
 // The same for code with that triple and processor, as a Program has them.
 char *device_refuse_code(const Device *device, const char *triple, const char *cpu);
 
-// The names that device_set takes, NULL-terminated.
-const char *const *device_property_names(void);
-
 // Every property by its name, and `types`. UNKNOWN is null; UNLIMITED is the largest integer.
 json_t *device_to_json(const Device *device);
 

@@ -10,8 +10,6 @@
 
 #include "base/inputs.h"
 
-static volatile sig_atomic_t running_group;
-
 typedef struct Pipe {
     int ends[2];
 } Pipe;
@@ -144,14 +142,13 @@ static Process *run_to_end(const Command *command, GError **error) {
     pid_t child = 0;
     if (!start(&(Launch){command, &lifeline}, output.ends[1], &child, error))
         return NULL;
-    running_group = child;
     close_end(&output, 1);
 
     Process *process = g_new0(Process, 1);
     process->output = g_string_new(NULL);
     process->end = follow(command, child, &output, process->output);
-    process_kill_running();
-    running_group = 0;
+    kill(-child, SIGKILL);
+    kill(child, SIGKILL); // it may have left its group
     int status = 0;
     (void)TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
     if (process->end == PROCESS_EXITED) {
@@ -189,12 +186,4 @@ char *process_end_text(ProcessEnd end, int code) {
     if (!sigabbrev_np(code))
         return g_strdup_printf("was killed by signal %d", code);
     return g_strdup_printf("was killed by SIG%s (%s)", sigabbrev_np(code), sigdescr_np(code));
-}
-
-void process_kill_running(void) {
-    const pid_t group = running_group;
-    if (group > 0) {
-        kill(-group, SIGKILL);
-        kill(group, SIGKILL); // it may have left its group
-    }
 }

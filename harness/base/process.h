@@ -37,6 +37,3 @@ bool process_succeeded(const Process *process);
 
 // How a process ended, as a verb phrase: "exited with status 2", "was killed by SIGSEGV (…)".
 char *process_end_text(ProcessEnd end, int code);
-
-// Kills the group that process_run is waiting for, if any. Safe in a signal handler.
-void process_kill_running(void);

@@ -1,7 +1,6 @@
 #include "formats/format.h"
 
 #include "base/bounds.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "bridge/reading.h"
 
@@ -109,15 +108,4 @@ const Format *format_detect(GBytes *bytes, GError **error) {
     if (!format && !is_utf16)
         refuse_unknown(error);
     return format;
-}
-
-Program *artifact_read_file(const char *path, GError **error) {
-    g_autoptr(GBytes) bytes = file_read(path, MAX_ARTIFACT_BYTES, "an artifact", error);
-    if (!bytes)
-        return NULL;
-    const Artifact artifact = {.format = format_detect(bytes, error), .bytes = bytes};
-    Program *program = artifact.format ? artifact_read(&artifact, error) : NULL;
-    if (!program)
-        g_prefix_error(error, "cannot read %s: ", path);
-    return program;
 }

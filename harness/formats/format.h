@@ -60,6 +60,3 @@ const Format *format_detect(GBytes *bytes, GError **error);
 // Reads and validates. An artifact that cannot be read is ERROR_INPUT, with the cause. One that
 // reads but does not validate is a Program whose `invalid` is set.
 Program *artifact_read(const Artifact *artifact, GError **error);
-
-// Reads a file that is one program of any format, within the limit for an artifact.
-Program *artifact_read_file(const char *path, GError **error);

@@ -82,10 +82,6 @@ Dump *dump_open(const char *root, const char *name) {
     return dump;
 }
 
-const char *dump_folder(const Dump *dump) {
-    return dump->folder;
-}
-
 static void write_file(Dump *dump, const char *name, const void *data, size_t size) {
     g_autofree char *path = g_build_filename(dump->folder, name, NULL);
     if (!dump->error)

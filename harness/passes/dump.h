@@ -11,7 +11,6 @@ char *dump_name(const char *name);
 // Makes or empties the folder of `name` under `root`. If another name has that folder, or somebody
 // else made it, a hash of `name` is added. Never fails: see dump_close.
 Dump *dump_open(const char *root, const char *name);
-const char *dump_folder(const Dump *dump);
 
 typedef struct DumpedPass {
     const char *name;

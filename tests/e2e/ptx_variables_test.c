@@ -17,7 +17,7 @@ TEST(ptx_variables_are_in_the_registers_that_its_dwarf_names) {
                          "    cell = cell * cell;\n    cells[2] = cell;\n}\n");
     put("karat.yaml", "");
     karat(0, "show k.cl -k artifact > k.ptx");
-    g_autoptr(Program) program = artifact_read_file("k.ptx", NULL);
+    g_autoptr(Program) program = program_in("k.ptx");
     ck_assert_pstr_eq(program->invalid, NULL);
     const GArray *ranges = variable_named(program, "cell")->ranges;
     ck_assert_uint_eq(ranges->len, 2);

@@ -92,7 +92,7 @@ TEST_ROWS(ptx_figures_are_those_of_ptxas, MODULES) {
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)row);
     put("k.ptx", random_module(random));
     const char *report = assert_exit(0, sh("ptxas -v -arch=sm_80 k.ptx -o k.cubin")).all;
-    g_autoptr(Program) program = artifact_read_file("k.ptx", NULL);
+    g_autoptr(Program) program = program_in("k.ptx");
     ck_assert(program && !program->invalid && program->kernels->len == KERNELS);
     for (guint i = 0; i < KERNELS; i++) {
         const Kernel *kernel = program->kernels->pdata[i];

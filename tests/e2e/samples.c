@@ -1,5 +1,9 @@
 #include "tests/e2e/samples.h"
 
+#include "base/bounds.h"
+#include "base/files.h"
+#include "formats/format.h"
+
 const char opencl_kernel[] = "float square(float x) {\n"
                              "    return x * x;\n"
                              "}\n"
@@ -58,4 +62,14 @@ const json_t *case_in(const char *report, const char *id) {
             return json_array_get(cases, i);
     ck_abort_msg("no case %s in %s", id, report);
     return NULL;
+}
+
+Program *program_in(const char *path) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) bytes = file_read(path, MAX_ARTIFACT_BYTES, "an artifact", &error);
+    const Artifact artifact = {.format = bytes ? format_detect(bytes, &error) : NULL,
+                               .bytes = bytes};
+    Program *program = artifact.format ? artifact_read(&artifact, &error) : NULL;
+    ck_assert_msg(program, "%s: %s", path, error ? error->message : "");
+    return program;
 }

@@ -1,6 +1,7 @@
 // Small suites for the end-to-end tests. Each is written into the working directory.
 #pragma once
 
+#include "model/program.h"
 #include "tests/support/test.h"
 
 // The kernels, in which "x * x" is one line, of the function `square`.
@@ -31,3 +32,6 @@ static inline const char *all_printed(Outcome outcome) {
 const char *goldens(void);
 // The case of that id, or whose id starts so, in a JSON report.
 const json_t *case_in(const char *report, const char *id);
+
+// The program of an artifact that must be readable.
+Program *program_in(const char *path);

@@ -42,7 +42,7 @@ static const char *const builds[] = {"-arch=sm_80 -lineinfo", "-arch=sm_90 -line
 TEST_EACH(every_chain_of_a_cubin_is_nvdisasms, builds) {
     need_cuda();
     assert_exit(0, sh("nvcc -cubin %s k.cu -o k.cubin", builds[row]));
-    g_autoptr(Program) program = artifact_read_file("k.cubin", NULL);
+    g_autoptr(Program) program = program_in("k.cubin");
     put("ours", own_chains(program));
     ck_assert_uint_gt(count_of(get("ours"), "\n"), 200);
     // The branch after a function's end, and the NOPs after that, are padding.
@@ -73,7 +73,7 @@ TEST_EACH(a_cubins_figures_are_those_of_ptxas, limits) {
     const char *log =
         assert_exit(0, sh("nvcc -cubin -Xptxas -v %s k.cu -o k.cubin", limits[row])).all;
     log = strstr(log, "Function properties for k\n");
-    g_autoptr(Program) program = artifact_read_file("k.cubin", NULL);
+    g_autoptr(Program) program = program_in("k.cubin");
     const Kernel *kernel = kernels_find(program->kernels, "k");
     ck_assert_int_eq(kernel->figures[FIGURE_REGISTERS], figure_before(log, " registers"));
     ck_assert_int_eq(kernel->figures[FIGURE_SPILLS], figure_before(log, " bytes spill stores"));

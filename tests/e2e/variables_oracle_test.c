@@ -5,12 +5,6 @@
 #include "formats/format.h"
 #include "tests/e2e/samples.h"
 
-static Program *read_file(const char *path) {
-    Program *program = artifact_read_file(path, NULL);
-    ck_assert(program);
-    return program;
-}
-
 static const char *sorted(GPtrArray *facts) {
     strings_sort(facts);
     return keep(strings_join(facts, "\n"));
@@ -144,7 +138,7 @@ TEST(every_variable_of_the_reference_suite_lives_where_llvm_dwarfdump_says) {
     size_t compared = 0;
     for (char **id = cases; *id; id++) {
         ck_assert_int_le(sh("karat show %s --kind artifact >k.o", *id).status, 1);
-        g_autoptr(Program) program = read_file("k.o");
+        g_autoptr(Program) program = program_in("k.o");
         g_autoptr(GArray) all = addresses_new();
         for (Cursor at = {.program = program}; cursor_next(&at);)
             g_array_append_val(all, at.instruction->address);
@@ -216,7 +210,7 @@ static void compare_with_gdb(const char *kernel, int opt) {
     const Outcome run = sh("gdb -nx -batch -x steps ./k");
     if (strstr(run.all, "ptrace"))
         skip_test("gdb may not trace a process here");
-    g_autoptr(Program) program = read_file("k");
+    g_autoptr(Program) program = program_in("k");
     g_auto(GStrv) stops = g_strsplit(run.out, "STOP ", -1);
     size_t compared = 0;
     for (char **stop = stops + 1; *stop; stop++) {

@@ -53,9 +53,8 @@ Finding *rule_report(RuleContext *context, Place place, const char *format, ...)
 // "function", "variable" or "member".
 const char *declaration_kind_name(DeclarationKind kind);
 
-// Whether the file's embedded text, or its checksum, is of other text than the source's.
+// Whether the file's embedded text is of other text than the source's.
 bool embedded_text_differs(const ProgramFile *file, const Source *source);
-bool checksum_differs(const ProgramFile *file, const Source *source);
 
 // Fills in `sources`, `includes`, `templates`, `marked` and `stale`.
 void context_find_sources(RuleContext *context);

@@ -24,7 +24,7 @@ static bool has_md5(const void *data, size_t size, const char *md5) {
 }
 
 // The compiler may have read the file with either kind of line end.
-bool checksum_differs(const ProgramFile *file, const Source *source) {
+static bool checksum_differs(const ProgramFile *file, const Source *source) {
     GBytes *bytes = source_bytes(source);
     const char *text = source_text(source);
     if (!file->md5 || has_md5(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), file->md5) ||

@@ -73,16 +73,13 @@ bool spirv_job_init(SpirvJob *job, Compilation *compilation, SpirvInput input) {
     g_string_append(job->command, " && t=$(mktemp) && trap 'rm \"$t\"' EXIT &&");
     for (guint i = 0; i < settings->flags->len; i++) {
         g_autofree char *refusal = take_flag(job, settings->flags->pdata[i]);
-        if (refusal)
-            return spirv_job_refuse(job, refusal);
+        if (refusal) {
+            findings_add(compilation->compiled->findings, CHECK_DIRECTIVE,
+                         source_path(settings->source), 0, "%s", refusal);
+            return false;
+        }
     }
     return true;
-}
-
-bool spirv_job_refuse(const SpirvJob *job, const char *why) {
-    findings_add(job->compilation->compiled->findings, CHECK_DIRECTIVE,
-                 source_path(job->settings->source), 0, "%s", why);
-    return false;
 }
 
 void spirv_job_append_front_flags(const SpirvJob *job) {

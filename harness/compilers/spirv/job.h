@@ -31,8 +31,6 @@ typedef struct SpirvJob {
 bool spirv_job_init(SpirvJob *job, Compilation *compilation, SpirvInput input);
 void spirv_job_clear(SpirvJob *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpirvJob, spirv_job_clear)
-// Adds a CHECK_DIRECTIVE error, and returns false.
-bool spirv_job_refuse(const SpirvJob *job, const char *why);
 // The case's `flags` that only glslang takes.
 void spirv_job_append_front_flags(const SpirvJob *job);
 

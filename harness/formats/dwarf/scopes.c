@@ -133,7 +133,8 @@ static void read_block(DwarfReader *reader, Die die, Context context) {
         context.scope->start = dwarf_declared_at(reader, die);
         context.is_wrapper = false;
         if (die_has(die, DW_AT_low_pc) || die_has(die, DW_AT_ranges)) {
-            context.spans = spans = spans_of(reader, die);
+            spans = spans_of(reader, die);
+            context.spans = spans;
             cover(reader, &context);
         }
         if (context.added && die_origin(die).entry)
