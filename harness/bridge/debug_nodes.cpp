@@ -138,7 +138,7 @@ void bridge_each_operation(LLVMMetadataRef expression,
     if (!node || !node->isValid())
         return;
     for (const DIExpression::ExprOperand &operation : node->expr_ops())
-        visit(data, dwarf::OperationEncodingString(unsigned(operation.getOp())).data(),
+        visit(data, dwarf::OperationEncodingString(unsigned(operation.getOp())).str().c_str(),
               operation.get() + 1, operation.getNumArgs());
 }
 

@@ -38,7 +38,7 @@ Dwarf *bridge_dwarf_open(const void *object, size_t size, const char *package, D
     auto dwarf = std::make_unique<Dwarf>(fault, data);
     const MemoryBufferRef bytes(StringRef(static_cast<const char *>(object), size), "object");
     if (Error error = object::ObjectFile::createELFObjectFile(bytes).moveInto(dwarf->file)) {
-        dwarf->fault(std::move(error));
+        fault(data, toString(std::move(error)).c_str());
         return nullptr;
     }
     dwarf->context =

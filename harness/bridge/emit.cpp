@@ -125,6 +125,7 @@ void bridge_each_machine_instruction(const MachineCode *code,
         }
 }
 
+// NOLINTBEGIN(clang-analyzer-security.ArrayBound): a node's operands lie before it
 void bridge_each_machine_variable(const MachineCode *code,
                                   void (*visit)(void *, const char *, unsigned, const char *),
                                   void *data) {
@@ -142,3 +143,4 @@ void bridge_each_machine_variable(const MachineCode *code,
                 report(at.getDebugVariable(),
                        at.isUndefDebugValue() ? nullptr : "by a debug instruction");
 }
+// NOLINTEND(clang-analyzer-security.ArrayBound)

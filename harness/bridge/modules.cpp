@@ -136,6 +136,7 @@ static DIFile *edited(DIFile *file, void (*edit)(void *, DebugFile *), void *dat
                                    : std::nullopt);
 }
 
+// NOLINTBEGIN(clang-analyzer-security.ArrayBound): a node's operands lie before it
 void bridge_edit_debug_files(LLVMModuleRef module, void (*edit)(void *, DebugFile *), void *data) {
     DebugInfoFinder finder;
     finder.processModule(*unwrap(module));
@@ -155,3 +156,4 @@ void bridge_edit_debug_files(LLVMModuleRef module, void (*edit)(void *, DebugFil
     for (Function &function : *unwrap(module))
         mapper.remapFunction(function);
 }
+// NOLINTEND(clang-analyzer-security.ArrayBound)

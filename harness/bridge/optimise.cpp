@@ -61,7 +61,7 @@ struct LastPass final : PrettyStackTraceEntry {
 
 } // namespace
 
-static SmallVector<PassPlugin, 0> plugins;
+static std::vector<PassPlugin> plugins;
 
 bool bridge_load_plugin(const char *path, Sink log) {
     Expected<PassPlugin> plugin = PassPlugin::Load(path);

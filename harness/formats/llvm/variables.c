@@ -21,7 +21,7 @@ typedef struct Expression {
 
 static void add_operation(void *data, const char *name, const uint64_t *arguments, size_t count) {
     Expression *expression = data;
-    name = name ? name + strlen("DW_OP_") : "?";
+    name = *name ? name + strlen("DW_OP_") : "?";
     if (g_str_equal(name, "LLVM_fragment")) {
         expression->offset_bits = (uint32_t)arguments[0];
         expression->bits = (uint32_t)arguments[1];
