@@ -144,7 +144,8 @@ static void find_spans(ValueFlow *flow) {
             g_hash_table_insert(flow->spans, (void *)scope, g_memdup2(&(Span){i, 0}, sizeof(Span)));
     for (uint32_t end = count; end > 0; end--) {
         const Scope *scope = function_instruction(flow->function, end - 1)->scope;
-        for (Span *span; (span = g_hash_table_lookup(flow->spans, scope)) && span->end == 0;
+        for (Span *span;
+             scope && (span = g_hash_table_lookup(flow->spans, scope)) && span->end == 0;
              scope = scope->parent)
             span->end = end;
     }
@@ -175,11 +176,12 @@ static State state_after(ValueFlow *flow, State state, const ValueRecord *record
         return (State){record, !record->is_lost};
     ValueRecord *pieces = new_pieces(flow, state.count + 1);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < state.count && piece_end(&state.pieces[i]) <= record->offset_bits; i++)
+    uint32_t i = 0;
+    for (; i < state.count && piece_end(&state.pieces[i]) <= record->offset_bits; i++)
         pieces[count++] = state.pieces[i];
     if (!record->is_lost)
         pieces[count++] = *record;
-    for (uint32_t i = 0; i < state.count; i++)
+    for (; i < state.count; i++)
         if (state.pieces[i].offset_bits >= piece_end(record))
             pieces[count++] = state.pieces[i];
     return (State){pieces, MIN(count, MAX_PIECES)};

@@ -132,6 +132,8 @@ static _Noreturn void compile_in_copy(const Settings *settings, char *folder) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     const int nowhere = open("/dev/null", O_WRONLY);
+    if (nowhere < 0)
+        _exit(1);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
     alarm((unsigned)MIN(settings->timeout_seconds, DEFAULT_TIMEOUT_SECONDS) + 1);

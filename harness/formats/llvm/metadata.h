@@ -41,8 +41,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Instances, instances_free)
 // `inlined_at` may be NULL. Each gives NULL for a node of the wrong kind.
 const Scope *instances_scope(Instances *instances, LLVMMetadataRef scope,
                              LLVMMetadataRef inlined_at);
-Variable *instances_variable(Instances *instances, LLVMMetadataRef variable,
-                             LLVMMetadataRef inlined_at);
+Variable *instances_variable(Instances *instances, LLVMMetadataRef at, LLVMMetadataRef inlined_at);
 
 // variables.c
 // `function` has an Instruction for each of the instructions of `value`, and gets their scopes.

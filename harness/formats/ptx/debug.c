@@ -80,9 +80,8 @@ static size_t value_size(const Statement *statement) {
 }
 
 void ptx_lay_out_section(PtxReader *reader, const char *name, Block block) {
-    GString *bytes = g_hash_table_lookup(reader->sections, name);
-    if (!bytes)
-        g_hash_table_insert(reader->sections, (char *)name, bytes = g_string_new(NULL));
+    if (!g_hash_table_contains(reader->sections, name))
+        g_hash_table_insert(reader->sections, (char *)name, g_string_new(NULL));
     ptx_define(reader, name, strlen(name), 0);
     size_t end = GPOINTER_TO_SIZE(g_hash_table_lookup(reader->section_sizes, name));
     for (const Statement *at = block.first; at < block.end; at++) {

@@ -59,10 +59,12 @@ static const char *read_word(PtxDeclaration *declaration, const char *at) {
         return end + ptx_word_length(end);
     }
     if (is_word(at, ".attribute")) {
-        int depth = 0;
-        do
+        for (int depth = 0; *end;) {
             depth += (*end == '(') - (*end == ')');
-        while (*end && *++end && depth > 0);
+            end++;
+            if (depth <= 0)
+                break;
+        }
     } else if (is_word(at, ".extern")) {
         declaration->is_extern = true;
     } else if (is_word(at, ".visible") || is_word(at, ".weak") || is_word(at, ".common")) {

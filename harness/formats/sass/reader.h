@@ -20,4 +20,4 @@ void sass_read_debug_info(ElfReader *reader, const Artifact *artifact);
 
 // lines.c: gives the instructions their frames from a line table whose addresses are Locations.
 // Fills `files`, from a file's number to its ProgramFile, if there is one table.
-void sass_read_lines(ElfReader *reader, GBytes *table, GHashTable *files);
+void sass_read_lines(ElfReader *reader, GBytes *bytes, GHashTable *files);
