@@ -26,12 +26,9 @@ TEST(a_flag_for_the_back_end_is_honoured) {
 }
 
 static const char *const refused_flags[][2] = {
-    {"-fpass-plugin=no-such.so", "no-such.so"},
-    {"-gsplit-dwarf", "cannot honour"},
-    {"-fdebug-macro", "cannot honour"},
-    {"-flto", "cannot honour"},
-    {"-gdwarf-aranges", "cannot honour"},
-    {"-fprofile-generate", "cannot honour"},
+    {"-fpass-plugin=no-such.so", "no-such.so"}, {"-gsplit-dwarf", "cannot honour"},
+    {"-fdebug-macro", "cannot honour"},         {"-flto", "cannot honour"},
+    {"-gdwarf-aranges", "cannot honour"},       {"-fprofile-generate", "cannot honour"},
     {"--target=aarch64-linux-gnu", "error"},
 };
 

@@ -149,7 +149,7 @@ TEST(deep_inlining_gives_a_golden_that_grows_with_the_depth) {
                                i, i, i - 1);
     put("fixtures/k.cl", format("%skernel void k(global int *p) { f%d(p); }\n", text->str, DEPTH));
     karat(0, "update");
-    ck_assert_uint_lt(count_of(get(CPU_LINES), "\n"), 6 * DEPTH);
+    ck_assert_uint_lt(count_of(get(CPU_LINES), "\n"), (size_t)6 * DEPTH);
     assert_has(get(CPU_LINES), "f1\n  < f1(p);");
     assert_has(get(CPU_LINES), "  < (the outer 99 as above)\n");
 }

@@ -45,7 +45,8 @@ static char *place_of(const char *data, size_t offset) {
     return g_strdup("between sections");
 }
 
-#define TOOL(name, ...) ((const char *const[]){KARAT_LLVM_BINDIR "/" name, __VA_ARGS__, "in", NULL})
+#define TOOL(name, ...)                                                                            \
+    ((const char *const[]){(KARAT_LLVM_BINDIR "/" name), __VA_ARGS__, "in", NULL})
 
 static const struct {
     const char *place; // how it starts

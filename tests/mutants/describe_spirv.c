@@ -47,7 +47,7 @@ static bool covers_no_code(char *const *lines, const char *after) {
     static const char record[] = "^Op(No)?Line| Debug(No)?Line";
     if (!*lines || !g_regex_match_simple(record, *lines, G_REGEX_RAW, 0))
         return false;
-    while (*++lines && !g_regex_match_simple(record, *lines, G_REGEX_RAW, 0))
+    for (lines++; *lines && !g_regex_match_simple(record, *lines, G_REGEX_RAW, 0); lines++)
         if (!g_regex_match_simple(
                 "= Op(Function |FunctionParameter |Label|ExtInst \\S+ \\S+ Debug)", *lines,
                 G_REGEX_RAW, 0))
