@@ -144,7 +144,7 @@ static ExitCode write_page(const char *page, const char *path, const Program *pr
     g_autoptr(GPtrArray) findings = findings_new();
     rules_run(&(RuleInput){.program = program, .locator = locator, .path = path}, findings);
     g_autoptr(GError) error = NULL;
-    if (!report_file_check("html", page, &error) ||
+    if (!report_file_check((ReportFile){"html", .path = page}, &error) ||
         !html_write_program(page, path, program, locator, findings, &error))
         return command_fail(error);
     return EXIT_PASSED;

@@ -65,7 +65,8 @@ static const char *what_is_there(const Config *config, const char *flag, const c
     return is_named_by_suite(config, path_name(path)) ? "a file that the suite names" : NULL;
 }
 
-bool report_file_check(const char *flag, const char *file, GError **error) {
+bool report_file_check(ReportFile report, GError **error) {
+    const char *file = report.path;
     if (g_str_equal(file, "-") || g_str_has_prefix(file, "/dev/std") ||
         g_str_has_prefix(file, "/dev/fd/"))
         return true;
@@ -74,20 +75,21 @@ bool report_file_check(const char *flag, const char *file, GError **error) {
     if (!config)
         config = config_empty(here);
     g_autofree char *path = path_real(file);
-    const char *what = !*file || *file == '-'                  ? "no file's name"
-                       : g_file_test(file, G_FILE_TEST_IS_DIR) ? "a folder"
-                                                               : what_is_there(config, flag, path);
+    const char *what = !*file || *file == '-' ? "no file's name"
+                       : g_file_test(file, G_FILE_TEST_IS_DIR)
+                           ? "a folder"
+                           : what_is_there(config, report.flag, path);
     return !what || error_set(error, ERROR_INPUT,
-                              "--%s takes the file to write, or - for standard output, not '%s', "
+                              "%s%s takes the file to write, or - for standard output, not '%s', "
                               "which is %s",
-                              flag, file, what);
+                              report.variable ? "" : "--",
+                              report.variable ? report.variable : report.flag, file, what);
 }
 
 bool report_files_check(const Reports *reports, GError **error) {
-    const char *flag = NULL;
-    const char *file = NULL;
-    for (size_t i = 0; reports_file(reports, i, &flag, &file); i++)
-        if (file && !report_file_check(flag, file, error))
+    g_autoptr(GArray) files = reports_files(reports);
+    for (guint i = 0; i < files->len; i++)
+        if (!report_file_check(g_array_index(files, ReportFile, i), error))
             return false;
     return true;
 }

@@ -4,8 +4,8 @@
 
 #include "report/reporters.h"
 
-// ERROR_INPUT if the report of `--flag file` would take the place of a file of the user's.
-bool report_file_check(const char *flag, const char *file, GError **error);
+// ERROR_INPUT if the report would take the place of a file of the user's.
+bool report_file_check(ReportFile report, GError **error);
 
-// The same for each report that a command line asks for.
+// The same for each report that the command line or the environment asks for.
 bool report_files_check(const Reports *reports, GError **error);

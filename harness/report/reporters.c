@@ -44,12 +44,23 @@ void reports_free(Reports *reports) {
     g_free(reports);
 }
 
-bool reports_file(const Reports *reports, size_t index, const char **flag, const char **file) {
-    if (index >= REPORTER_TOTAL)
-        return false;
-    *flag = reporters[index].flag;
-    *file = reports->files[index];
-    return true;
+static const char *variable(const char *name) {
+    const char *value = name ? g_getenv(name) : NULL;
+    return value && *value ? value : NULL;
+}
+
+GArray *reports_files(const Reports *reports) {
+    GArray *files = g_array_new(FALSE, FALSE, sizeof(ReportFile));
+    for (size_t i = 0; i < REPORTER_TOTAL; i++) {
+        const Reporter *reporter = &reporters[i];
+        const ReportFile named[] = {
+            {reporter->flag, NULL, reports->files[i]},
+            {reporter->flag, reporter->file_variable, variable(reporter->file_variable)}};
+        for (size_t j = 0; j < G_N_ELEMENTS(named); j++)
+            if (named[j].path && !reporter->appends)
+                g_array_append_val(files, named[j]);
+    }
+    return files;
 }
 
 static gboolean check_files(G_GNUC_UNUSED GOptionContext *context,
@@ -99,11 +110,6 @@ bool reports_use_stdout(const Reports *reports) {
         if (g_strcmp0(reports->files[i], "-") == 0)
             return true;
     return false;
-}
-
-static const char *variable(const char *name) {
-    const char *value = name ? g_getenv(name) : NULL;
-    return value && *value ? value : NULL;
 }
 
 // Standard output is left for `main` to check.

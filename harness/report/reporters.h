@@ -13,9 +13,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reports, reports_free)
 // Adds each reporter's flag, such as `--junit FILE`, to a command's options.
 void reports_add_options(Reports *reports, GOptionContext *context);
 
-// The flag of the reporter with that index, and the file that it was given or NULL. False if there
-// is no such reporter.
-bool reports_file(const Reports *reports, size_t index, const char **flag, const char **file);
+// A file that a report would replace.
+typedef struct ReportFile {
+    const char *flag;     // of that report
+    const char *variable; // which names the file in the flag's place; or NULL
+    const char *path;
+} ReportFile;
+
+// Of ReportFile.
+GArray *reports_files(const Reports *reports);
 
 // Whether a report needs every case's listing.
 bool reports_want_listings(const Reports *reports);

@@ -85,6 +85,8 @@ TEST_EACH(a_report_never_replaces_a_file_of_the_suite, precious) {
     const char *before = get(precious[row]);
     assert_has(karat(2, "run --json %s", precious[row]), "takes the file to write");
     karat(2, "merge r.json --junit %s", precious[row]);
+    assert_has(assert_exit(2, sh("XML_OUTPUT_FILE=%s karat run", precious[row])).all,
+               "XML_OUTPUT_FILE takes the file to write");
     ck_assert_str_eq(get(precious[row]), before);
 }
 
