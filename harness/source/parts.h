@@ -14,7 +14,6 @@ struct Source {
     // Each line has the same offset in all of these, and ends with a NUL.
     char *written;
     char *code;
-    char *exact_code;
     uint32_t *offsets; // by line, from 1; one more gives the end
     uint32_t line_count;
     GArray *comments; // of uint32_t: the offset of the last comment of each line that has one

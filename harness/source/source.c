@@ -42,7 +42,6 @@ void source_forget_text(Source *source) {
     g_clear_pointer(&source->text, g_free);
     g_clear_pointer(&source->written, g_free);
     g_clear_pointer(&source->code, g_free);
-    g_clear_pointer(&source->exact_code, g_free);
     g_clear_pointer(&source->offsets, g_free);
     g_clear_pointer(&source->comments, g_array_unref);
     g_clear_pointer(&source->columns, columns_free);
@@ -114,13 +113,11 @@ void source_append_code(GString *code, char character) {
 }
 
 // A comment parts two words; elsewhere it is as if never written.
-static void append_part(GString *code, const LineLexer *at, bool exact) {
+static void append_part(GString *code, const LineLexer *at) {
     if (lexeme_is_comment(at->whole.kind)) {
         if (code->len > 0 && is_name_character(code->str[code->len - 1]) &&
             is_name_character(at->text[at->length]))
             source_append_code(code, ' ');
-    } else if (exact && at->whole.kind == LEXEME_LITERAL) {
-        g_string_append_len(code, at->text, at->length);
     } else {
         for (uint32_t i = 0; i < at->length; i++)
             source_append_code(code, at->text[i]);
@@ -141,8 +138,8 @@ static void note_comment(GArray *comments, uint32_t line_start, uint32_t offset)
     g_array_index(comments, uint32_t, comments->len - 1) = offset;
 }
 
-// A line's code is never longer than the line. `comments` may be NULL.
-static char *read_code(const Source *source, bool exact, GArray *comments) {
+// A line's code is never longer than the line.
+static char *read_code(const Source *source, GArray *comments) {
     char *all = g_malloc0(source->offsets[source->line_count + 1] + 1);
     g_autoptr(GString) code = g_string_new(NULL);
     for (LineLexer at = line_lexer_start(source->language, source->text); line_lexer_next(&at);) {
@@ -150,8 +147,8 @@ static char *read_code(const Source *source, bool exact, GArray *comments) {
             store_code(source, all, at.line, code);
             continue;
         }
-        append_part(code, &at, exact);
-        if (comments && lexeme_is_comment(at.whole.kind))
+        append_part(code, &at);
+        if (lexeme_is_comment(at.whole.kind))
             note_comment(comments, source->offsets[at.line], (uint32_t)(at.text - source->text));
     }
     store_code(source, all, source->line_count, code);
@@ -162,7 +159,7 @@ static void need_code(Source *source) {
     if (source->code)
         return;
     source->comments = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    source->code = read_code(source, false, source->comments);
+    source->code = read_code(source, source->comments);
 }
 
 const char *source_line_code(const Source *source, uint32_t line) {
@@ -170,14 +167,6 @@ const char *source_line_code(const Source *source, uint32_t line) {
         return "";
     need_code((Source *)source);
     return source->code + source->offsets[line];
-}
-
-const char *source_line_exact_code(const Source *source, uint32_t line) {
-    if (!has_line(source, line))
-        return "";
-    if (!source->exact_code)
-        ((Source *)source)->exact_code = read_code(source, true, NULL);
-    return source->exact_code + source->offsets[line];
 }
 
 // `line` has the offsets of a line and of the next.

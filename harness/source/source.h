@@ -34,8 +34,6 @@ const char *source_line_text(const Source *source, uint32_t line);
 // The line without comments, trimmed, with each run of spaces as one space and none after "(" or
 // "[" or before ")", "]", "," or ";". It is "" for a blank or comment line.
 const char *source_line_code(const Source *source, uint32_t line);
-// The same, but with the spacing that literals have.
-const char *source_line_exact_code(const Source *source, uint32_t line);
 // The rest of the line from where its last comment starts, or NULL if it has none.
 const char *source_line_comment(const Source *source, uint32_t line);
 // Appends a character to code, with the spacing that source_line_code has.

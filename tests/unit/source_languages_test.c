@@ -32,11 +32,6 @@ TEST_EACH(each_language_has_its_own_comments_and_literals, codes) {
     ck_assert_str_eq(all, codes[row].code);
 }
 
-TEST(exact_code_keeps_the_spacing_of_literals_only) {
-    g_autoptr(Source) source = source_of("k.cu", "f( \"a  ,\" ,  b ); // c\n");
-    ck_assert_str_eq(source_line_exact_code(source, 1), "f(\"a  ,\", b);");
-}
-
 static const struct {
     const char *path;
     const char *text;

@@ -134,7 +134,7 @@ static void append_piece(GString *code, const Lexer *piece) {
     }
 }
 
-// Each line's code, or NULL, by its number. source_line_exact_code would trim a literal's lines.
+// Each line's code, or NULL, by its number. A literal keeps its spacing.
 static GPtrArray *exact_lines(const Source *text) {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(lines, (gint)source_line_count(text) + 2);
