@@ -86,17 +86,16 @@ static char *file_state(const char *path, bool by_stamp) {
     struct stat status;
     if (stat(path, &status) != 0)
         return absence();
+    g_autofree char *real = path_real(path);
+    const char *elsewhere = g_str_equal(real, path) ? "" : real;
     if (S_ISDIR(status.st_mode))
-        return g_strdup("folder");
+        return g_strconcat("folder ", elsewhere, NULL);
     if (!S_ISREG(status.st_mode))
         return NULL;
     g_autofree char *contents = by_stamp || status.st_size > MAX_SOURCE_BYTES
                                     ? file_stamp(path)
                                     : remembered_hash(path, &status);
-    g_autofree char *real = path_real(path);
-    return contents ? g_strdup_printf("%s %o %s", contents, status.st_mode,
-                                      g_str_equal(real, path) ? "" : real)
-                    : NULL;
+    return contents ? g_strdup_printf("%s %o %s", contents, status.st_mode, elsewhere) : NULL;
 }
 
 static char *listing_state(const char *path) {

@@ -1,12 +1,13 @@
 #include "build/lines.h"
 
 #include "base/files.h"
+#include "base/path_join.h"
 #include "base/text.h"
 
 static const Source *named_source(const Build *build, const char *name) {
     const GPtrArray *included = build->compiled->dependencies;
     g_autofree char *folder = g_path_get_dirname(build_path(build));
-    g_autofree char *beside = g_canonicalize_filename(name, folder);
+    g_autofree char *beside = path_join(name, folder);
     if (g_hash_table_contains(build->compiled->included, beside) ||
         g_str_equal(beside, build_path(build)))
         return locator_open(build->locator, beside);

@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/files.h"
+#include "base/path_join.h"
 #include "base/text.h"
 
 // The first match of `pattern` in the log, or NULL.
@@ -29,7 +30,7 @@ static Finding *add_first_error(Compilation *compilation, const char *log, const
     g_autofree char *words = g_match_info_fetch_named(located, "words");
     g_autofree char *line = g_match_info_fetch_named(located, "line");
     g_autofree char *file = g_match_info_fetch_named(located, "file");
-    g_autofree char *path = g_canonicalize_filename(file, settings->root);
+    g_autofree char *path = path_join(file, settings->root);
     // A name such as "<command line>" is no place that a person can open.
     const bool real = file[0] != '<';
     return findings_add(
@@ -46,7 +47,11 @@ bool compilation_fail(Compilation *compilation, const char *summary) {
 }
 
 char *compile_path(const Settings *settings, const char *path) {
-    g_autofree char *relative = path_relative(path, settings->root);
+    g_autofree char *plain = path_relative(path, settings->root);
+    g_autofree char *reached = path_join(plain, settings->root);
+    // Where the suite's folder is a link, the way out starts where that leads.
+    g_autofree char *real = g_str_equal(reached, path) ? NULL : path_real(settings->root);
+    g_autofree char *relative = path_relative(path, real ? real : settings->root);
     // The tools would take these for an option and for a file of options.
     const bool ambiguous = relative[0] == '-' || relative[0] == '@' || relative[0] == '=';
     return g_strconcat(ambiguous || !relative[0] ? "./" : "", relative, NULL);

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/inputs.h"
+#include "base/path_join.h"
 #include "source/system_headers.h"
 
 struct Locator {
@@ -74,7 +75,7 @@ static const Source *remember(Locator *locator, GHashTable *table, const char *p
 }
 
 static const Source *open_exactly(Locator *locator, const char *path) {
-    g_autofree char *canonical = g_canonicalize_filename(path, NULL);
+    g_autofree char *canonical = path_join(path, NULL);
     g_autofree char *identity = identity_of(canonical);
     inputs_note_file(canonical);
     void *known = NULL;

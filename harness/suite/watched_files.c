@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/inputs.h"
+#include "base/path_join.h"
 #include "base/text.h"
 
 // A header that includes itself through a link would otherwise have no end of names.
@@ -16,7 +17,7 @@ typedef struct Finder {
 } Finder;
 
 static void add_file(Finder *finder, const char *name, const char *folder) {
-    g_autofree char *path = g_canonicalize_filename(name, folder);
+    g_autofree char *path = path_join(name, folder);
     if (finder->files->len >= MOST_FILES)
         inputs_spoil();
     if (finder->files->len >= MOST_FILES || g_hash_table_contains(finder->known, path))
@@ -34,7 +35,7 @@ static void add_include_flags(Finder *finder, const GPtrArray *words) {
                 continue;
             const char *attached = word + strlen(flags[j]);
             const char *folder = *attached || i + 1 == words->len ? attached : words->pdata[i + 1];
-            g_ptr_array_add(finder->folders, g_canonicalize_filename(folder, finder->root));
+            g_ptr_array_add(finder->folders, path_join(folder, finder->root));
         }
     }
 }

@@ -1,4 +1,5 @@
 // The debug levels, for a module that already has debug info of its own.
+#include "base/path_join.h"
 #include "compilers/llvm/job.h"
 
 typedef struct Embedding {
@@ -24,11 +25,11 @@ static void embed_source(void *data, DebugFile *file) {
     Embedding *embedding = data;
     const Settings *settings = embedding->job->settings;
     g_autofree char *beside = g_path_get_dirname(source_path(settings->source));
-    g_autofree char *stated = g_canonicalize_filename(file->folder, beside);
+    g_autofree char *stated = path_join(file->folder, beside);
     const char *const folders[] = {stated, beside, settings->root};
     embedding_clear(embedding);
     for (size_t i = 0; i < G_N_ELEMENTS(folders) && !file->source; i++) {
-        g_autofree char *path = g_canonicalize_filename(file->name, folders[i]);
+        g_autofree char *path = path_join(file->name, folders[i]);
         embedding->source = source_load(path, NULL, NULL);
         if (embedding->source)
             file->source = g_bytes_get_data(source_bytes(embedding->source), &file->source_size);

@@ -3,6 +3,7 @@
 
 #include "base/bounds.h"
 #include "base/inputs.h"
+#include "base/path_join.h"
 #include "base/text.h"
 #include "bridge/clang.h"
 
@@ -20,7 +21,7 @@ static const char *check_include(void *data, const char *name, unsigned depth) {
         includes->refusal = compile_too_deep(name);
         return includes->refusal;
     }
-    g_autofree char *path = g_canonicalize_filename(name, compilation->settings->root);
+    g_autofree char *path = path_join(name, compilation->settings->root);
     if (!compiled_add_dependency(compilation->compiled, path))
         return NULL;
     g_autoptr(GError) error = NULL;

@@ -2,6 +2,7 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/inputs.h"
+#include "base/path_join.h"
 #include "base/text.h"
 #include "bridge/glslang.h"
 #include "compilers/spirv/job.h"
@@ -15,12 +16,10 @@ typedef struct Includes {
 } Includes;
 
 static char *find_include(const Settings *settings, const char *name, const char *includer) {
-    g_autofree char *including =
-        includer ? g_canonicalize_filename(includer, settings->root) : NULL;
+    g_autofree char *including = includer ? path_join(includer, settings->root) : NULL;
     g_autofree char *beside = including ? g_path_get_dirname(including) : NULL;
     for (guint i = beside ? 0 : 1; i <= settings->includes->len; i++) {
-        g_autofree char *path =
-            g_canonicalize_filename(name, i == 0 ? beside : settings->includes->pdata[i - 1]);
+        g_autofree char *path = path_join(name, i == 0 ? beside : settings->includes->pdata[i - 1]);
         inputs_note_file(path);
         if (g_file_test(path, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&path);
