@@ -26,6 +26,12 @@ static void add_file(Finder *finder, const char *name, const char *folder) {
     g_ptr_array_add(finder->files, g_steal_pointer(&path));
 }
 
+static void add_in_each_folder(Finder *finder, const char *name, const char *own_folder) {
+    add_file(finder, name, own_folder);
+    for (guint i = 0; i < finder->folders->len; i++)
+        add_file(finder, name, finder->folders->pdata[i]);
+}
+
 static void add_include_flags(Finder *finder, const GPtrArray *words) {
     static const char *const flags[] = {"-I", "-isystem", "-iquote"};
     for (guint i = 0; words && i < words->len; i++) {
@@ -51,9 +57,7 @@ static void add_includes(Finder *finder, const char *text, const char *own_folde
     for (g_regex_match(include, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
-        add_file(finder, name, own_folder);
-        for (guint i = 0; i < finder->folders->len; i++)
-            add_file(finder, name, finder->folders->pdata[i]);
+        add_in_each_folder(finder, name, own_folder);
     }
 }
 
@@ -66,8 +70,7 @@ static void add_module(Finder *finder, const char *name, const char *extension,
         *slash = '\0';
         for (size_t i = 0; *stem && i < G_N_ELEMENTS(endings); i++) {
             g_autofree char *file = g_strconcat(stem, endings[i], extension, NULL);
-            add_file(finder, file, folder);
-            add_file(finder, file, finder->root);
+            add_in_each_folder(finder, file, folder);
         }
     }
 }
@@ -118,6 +121,8 @@ GPtrArray *watched_files(const Case *test, const GPtrArray *read) {
     g_autofree char *own_folder = g_path_get_dirname(test->fixture->path);
     Finder finder = {settings->root, folders, strings_new(), known};
     g_ptr_array_add(folders, g_strdup(own_folder));
+    if (external)
+        strings_add_once(folders, settings->root); // where it runs
     for (guint i = 0; i < settings->includes->len; i++)
         strings_add_once(folders, settings->includes->pdata[i]);
     add_include_flags(&finder, settings->flags);

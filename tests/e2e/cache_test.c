@@ -165,6 +165,9 @@ static const struct {
     {"inputs: []",
      "cat lib/deep/two.gen 2>/dev/null || : '\nfrom ..lib.deep import (\n a,\n two)\n'",
      "echo 2 >lib/deep/two.gen"},
+    {"inputs: []", "cat lib/*/one || : '\n#include <lib/deep/one>\n'", "echo 2 >lib/deep/one"},
+    {"inputs: []", "cat lib/*/t* 2>/dev/null || : '\n//@ include: ../lib\nimport deep.two\n'",
+     "echo 2 >lib/deep/two.gen"},
 };
 
 TEST_EACH(what_a_compiler_may_have_read_counts, hidden) {
