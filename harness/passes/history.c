@@ -179,6 +179,7 @@ static void take_preamble(History *history, const Program *program) {
 static void take_program(History *history, const PassEvent *event, Program *program) {
     Program **owner = g_rc_box_new(Program *);
     *owner = program;
+    const Format *format = event->machine ? NULL : event->code->format;
     g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < program->functions->len; i++) {
         const Function *function = program->functions->pdata[i];
@@ -189,7 +190,7 @@ static void take_program(History *history, const PassEvent *event, Program *prog
         }
         g_hash_table_add(present, symbol);
         const Unit *old = g_hash_table_lookup(history->units, symbol);
-        if (old && old->is_machine_code && event->code && event->code->format == &llvm_format)
+        if (old && old->is_machine_code && format && format->needs_back_end)
             continue;
         const Unit unit = {g_rc_box_acquire(owner), function, event->machine != NULL};
         replace(history, symbol, g_memdup2(&unit, sizeof unit));
