@@ -25,7 +25,7 @@ CXX_OPTIONS := -std=c++17 $(PREPROCESS) $(WARNINGS)
 CODEGEN := -fPIC -fvisibility=hidden -MMD -MP $(SANITIZE)
 # A unique symbol could not be made local in libkarat.a.
 CXX_CODEGEN := $(if $(findstring clang,$(CXX)),,-fno-gnu-unique)
-LINK = @echo "LD  $@"; $(CXX) $(SANITIZE) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(TOOLCHAIN_LIBS)
+LINK = @echo "LD  $@"; $(CXX) $(SANITIZE) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(TOOLCHAIN_LIBS)
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 HARNESS_SOURCES := $(sort $(wildcard offline_device/*.c harness/*/*.c harness/*/*/*.c))
