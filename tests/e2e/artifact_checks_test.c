@@ -79,7 +79,8 @@ TEST(lowering_to_lines_keeps_each_instructions_file) {
         "!3 = !{i32 2, !\"Debug Info Version\", i32 3}\n"
         "!4 = distinct !DISubprogram(name: \"k\", file: !1, line: 1, type: !5, "
         "spFlags: DISPFlagDefinition, unit: !0, retainedNodes: !{!6})\n"
-        "!6 = !DILocalVariable(name: \"o\", arg: 1, scope: !4, file: !1, line: 1)\n"
+        "!6 = !DILocalVariable(name: \"o\", arg: 1, scope: !4, file: !1, line: 1, type: !10)\n"
+        "!10 = !DIBasicType(name: \"address\", size: 64, encoding: DW_ATE_unsigned)\n"
         "!5 = !DISubroutineType(types: !{})\n!7 = !DILocation(line: 2, column: 5, scope: !4)\n"
         "!8 = distinct !DILexicalBlockFile(scope: !4, file: !2, discriminator: 0)\n"
         "!9 = !DILocation(line: 5, column: 5, scope: !8, inlinedAt: !7)\n");
