@@ -14,13 +14,15 @@ using namespace llvm;
 using namespace llvm::dwarf;
 
 struct Dwarf {
+    std::function<void(const char *)> report;
     std::function<void(Error)> fault;
     std::unique_ptr<object::ObjectFile> file;
     StringMap<std::unique_ptr<MemoryBuffer>> sections;
     std::unique_ptr<DWARFContext> context;
 
-    Dwarf(DwarfFault report, void *data)
-        : fault([=](Error error) { report(data, toString(std::move(error)).c_str()); }) {
+    Dwarf(DwarfFault to, void *data)
+        : report([=](const char *text) { to(data, text); }),
+          fault([this](Error error) { report(toString(std::move(error)).c_str()); }) {
     }
 };
 
@@ -62,10 +64,10 @@ Dwarf *bridge_dwarf_open_sections(const DwarfSection *sections, size_t count, Dw
 static void verify_unit(Dwarf *dwarf, DWARFUnit *unit) {
     const std::optional<DWARFFormValue> start = unit->getUnitDIE().find(DW_AT_low_pc);
     if (start && !start->getAsSectionedAddress())
-        dwarf->fault(createStringError(inconvertibleErrorCode(), "a unit's address is missing"));
+        dwarf->report("a unit's address is missing");
     const DWARFDebugLine::LineTable *table = dwarf->context->getLineTableForUnit(unit);
     if (table && table->Prologue.SegSelectorSize != 0)
-        dwarf->fault(createStringError(inconvertibleErrorCode(), "a line table has segments"));
+        dwarf->report("a line table has segments");
 }
 
 void bridge_dwarf_verify(Dwarf *dwarf) {
@@ -75,7 +77,7 @@ void bridge_dwarf_verify(Dwarf *dwarf) {
     options.RecoverableErrorHandler = options.WarningHandler = dwarf->fault;
     options.Verbose = options.ShowAggregateErrors = true;
     if (!dwarf->context->verify(stream, options))
-        dwarf->fault(createStringError(inconvertibleErrorCode(), log));
+        dwarf->report(log.c_str());
     else
         for (const auto &unit : dwarf->context->compile_units())
             verify_unit(dwarf, unit.get());
