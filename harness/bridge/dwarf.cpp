@@ -22,7 +22,7 @@ struct Dwarf {
 
     Dwarf(DwarfFault to, void *data)
         : report([=](const char *text) { to(data, text); }),
-          fault([this](Error error) { report(toString(std::move(error)).c_str()); }) {
+          fault([=](Error error) { to(data, toString(std::move(error)).c_str()); }) {
     }
 };
 
