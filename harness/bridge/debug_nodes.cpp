@@ -63,7 +63,10 @@ static void read_scope(DebugNode &out, const DIScope *scope) {
         out.directory = text(file->getRawDirectory());
         out.source = text(file->getRawSource());
         if (const auto checksum = file->getRawChecksum()) {
-            out.encoding = checksum->getKindAsString().data();
+            std::underlying_type_t<DIFile::ChecksumKind> kind = 0; // bitcode can give any number
+            memcpy(&kind, &checksum->Kind, sizeof kind);
+            if (kind >= DIFile::CSK_MD5 && kind <= DIFile::CSK_Last)
+                out.encoding = checksum->getKindAsString().data();
             out.checksum = text(checksum->Value);
         }
     } else if (const auto *unit = dyn_cast<DICompileUnit>(scope)) {
