@@ -90,7 +90,11 @@ void sweeps_choose(Sweeps *sweeps, uint64_t index, Axes *axes) {
         if (macro->chosen)
             g_string_append_printf(text, ".%s=%s", macro->name, macro->chosen);
     }
-    axes->sweeps = g_intern_string(text->str);
+    // GLib's interned strings cost memory by the square of their number.
+    static GStringChunk *combinations;
+    if (!combinations)
+        combinations = g_string_chunk_new(text->len + 1);
+    axes->sweeps = g_string_chunk_insert_const(combinations, text->str);
 }
 
 // As scope_decide, among the directives for that macro.
