@@ -34,11 +34,11 @@ static void on_crash(int number, siginfo_t *info, void *context) {
     const int count = backtrace(frames, FRAMES_SHOWN);
     Dl_info own = {0};
     dladdr(fatal_signals, &own);
-    // A handler returns to frames[1]. That stands twice if LLVM's handler ran first and raised
-    // this.
-    int first = 2;
-    for (int i = first; i < count; i++)
-        first = frames[i] == frames[1] ? i + 1 : first;
+    // The fault comes after the place that a handler returns to. That stands twice if LLVM's
+    // handler ran first and raised this.
+    int first = 0;
+    for (int i = 0; i < count; i++)
+        first = frames[i] == __builtin_return_address(0) ? i + 1 : first;
     for (int i = first; i < count; i++) {
         Dl_info place = {0};
         if (dladdr(frames[i], &place))
