@@ -1,5 +1,7 @@
 #include "tests/support/parsers.h"
 
+#include <dlfcn.h>
+
 #include "check/rules.h"
 #include "formats/containers/container.h"
 #include "formats/sass/sass.h"
@@ -31,11 +33,26 @@ static void use_program(Program *taken) {
     g_free(lines_text(program, locator, findings));
 }
 
+// A crash within LLVM abandons what the reader held, so a first reading hides from the leak
+// checker.
+static bool crashes_llvm(const Artifact *artifact) {
+    void (*const hide)(void) = dlsym(RTLD_DEFAULT, "__lsan_disable");
+    void (*const show)(void) = dlsym(RTLD_DEFAULT, "__lsan_enable");
+    if (!artifact->format->reader_may_crash || !hide || !show)
+        return false;
+    hide();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Program) program = artifact_read(artifact, &error);
+    show();
+    return !program && strstr(error->message, "LLVM crashed");
+}
+
 static void feed_artifact(const Format *format, const uint8_t *bytes, size_t size) {
     g_autoptr(GBytes) copy = g_bytes_new(bytes, size);
     // The validator is not ours.
-    use_program(
-        artifact_read(&(Artifact){.format = format, .bytes = copy, .skip_validation = true}, NULL));
+    const Artifact artifact = {.format = format, .bytes = copy, .skip_validation = true};
+    if (!crashes_llvm(&artifact))
+        use_program(artifact_read(&artifact, NULL));
 }
 
 // What the parts hold is for the other parsers.
