@@ -15,7 +15,7 @@ using namespace llvm::dwarf;
 
 struct Dwarf {
     std::function<void(const char *)> report;
-    std::function<void(Error)> fault;
+    std::function<void(Error)> fault; // the same, for LLVM to call
     std::unique_ptr<object::ObjectFile> file;
     StringMap<std::unique_ptr<MemoryBuffer>> sections;
     std::unique_ptr<DWARFContext> context;
@@ -158,7 +158,7 @@ DwarfValue bridge_die_value(Die die, uint32_t attribute) {
 void bridge_die_ranges(Dwarf *dwarf, Die die, void (*visit)(void *, DwarfRange), void *data) {
     Expected<DWARFAddressRangesVector> ranges = unwrap(die).getAddressRanges();
     if (!ranges)
-        return dwarf->fault(ranges.takeError());
+        return dwarf->report(toString(ranges.takeError()).c_str());
     for (const DWARFAddressRange &range : *ranges)
         visit(data, {range.SectionIndex, range.LowPC, range.HighPC});
 }
@@ -205,7 +205,7 @@ void bridge_die_expressions(Dwarf *dwarf, Die die, uint32_t attribute,
         return give(nullptr, {value.block, value.size});
     const auto give_entry = [&](Expected<DWARFLocationExpression> entry) {
         if (!entry)
-            return dwarf->fault(entry.takeError()), false;
+            return dwarf->report(toString(entry.takeError()).c_str()), false;
         const DWARFAddressRange from = entry->Range.value_or(DWARFAddressRange(0, 0));
         const DwarfRange range = {from.SectionIndex, from.LowPC, from.HighPC};
         return give(entry->Range ? &range : nullptr, entry->Expr), true;
@@ -215,13 +215,13 @@ void bridge_die_expressions(Dwarf *dwarf, Die die, uint32_t attribute,
         if (Error error = unit.getLocationTable().visitAbsoluteLocationList(
                 dwarf::toSectionOffset(unwrap(die).find(dwarf::Attribute(attribute)), UINT32_MAX),
                 object::SectionedAddress{0}, [](uint32_t) { return std::nullopt; }, give_entry))
-            dwarf->fault(std::move(error));
+            dwarf->report(toString(std::move(error)).c_str());
         return;
     }
     Expected<DWARFLocationExpressionsVector> list =
         unwrap(die).getLocations(dwarf::Attribute(attribute));
     if (!list)
-        return dwarf->fault(list.takeError());
+        return dwarf->report(toString(list.takeError()).c_str());
     for (const DWARFLocationExpression &entry : *list)
         give_entry(entry);
 }
