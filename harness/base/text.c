@@ -63,20 +63,24 @@ int word_index(const char *word, const char *const *words) {
 enum { LONGEST_WORD = 48 };
 
 // Edits from one word to the other, where swapping two neighbours is one edit.
-static size_t edit_distance(const char *left, const char *right) {
+// Gives `enough` as soon as the distance cannot be less, since every comment's first word is tried.
+static size_t edit_distance(const char *left, const char *right, size_t enough) {
     const size_t rows = strnlen(left, LONGEST_WORD);
     const size_t columns = strnlen(right, LONGEST_WORD);
-    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    if (MAX(rows, columns) - MIN(rows, columns) >= enough)
+        return enough;
+    guint8 cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
     for (size_t i = 0; i <= rows; i++) {
         for (size_t j = 0; j <= columns; j++) {
             if (i == 0 || j == 0) {
-                cost[i][j] = i + j;
+                cost[i][j] = (guint8)(i + j);
                 continue;
             }
             const bool same = g_ascii_tolower(left[i - 1]) == g_ascii_tolower(right[j - 1]);
-            cost[i][j] = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + !same);
+            int least = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + !same);
             if (i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1])
-                cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
+                least = MIN(least, cost[i - 2][j - 2] + 1);
+            cost[i][j] = (guint8)least;
         }
     }
     return cost[rows][columns];
@@ -86,7 +90,7 @@ const char *word_nearest(const char *word, const char *const *words) {
     const char *nearest = NULL;
     size_t least = strlen(word) / 3 + 2;
     for (size_t i = 0; words[i]; i++) {
-        const size_t distance = edit_distance(word, words[i]);
+        const size_t distance = edit_distance(word, words[i], least);
         if (distance < least && distance < strlen(words[i])) {
             least = distance;
             nearest = words[i];
