@@ -19,6 +19,9 @@ static Program *read_assembled(const char *triple, const char *text) {
 
 #define AMDGPU "amdgcn-amd-amdhsa -mcpu=gfx1030"
 #define FUNCTION ".globl f\n.type f,@function\nf: ret\n.size f,1\n"
+#define CALL_BACK(high)                                                                            \
+    ".type g,@function\ng: s_endpgm\n.type f,@function\nf: s_getpc_b64 s[0:1]\n"                   \
+    "s_add_u32 s0, s0, -8\ns_addc_u32 s1, s1, " high "\n"
 #define DESCRIPTOR(words) ".rodata\n.type k.kd,@object\nk.kd: .long " words "\n.size k.kd,64\n"
 
 // The triple, the assembly, and what `code` or `interface` must have of it.
@@ -41,6 +44,9 @@ static const char *const contents[][3] = {
     {"x86_64", "movl $a, %eax\n", "relocations R_X86_64_32: 1"},
     {"x86_64", ".section .note.k,\"a\",@note\n.long 2,4,5\n.asciz \"K\"\n.short 0\n.long 6\n",
      "note K, type 5:\n    0x00000006"},
+    {AMDGPU, CALL_BACK("-1"), "s_addc_u32 s1, s1, g@rel32@hi"},
+    {AMDGPU, CALL_BACK("0"), "s_addc_u32 s1, s1, 0\n"},
+    {AMDGPU, CALL_BACK("8"), "s_addc_u32 s1, s1, 8\n"},
     {AMDGPU, DESCRIPTOR("0,0,24,0,0,0,0,0,0,0,0,0,0x800000,0,0,0"),
      "kernarg_size 24\n    ieee_mode 1"},
     {AMDGPU, DESCRIPTOR("0,0,0,0,0,0,0,0,0,0,0,0,0x2000000,0,0,0"), "at byte 48: 0x02000000"},

@@ -80,6 +80,10 @@ static Held add_to_counter(Decoding *decoding, Held source) {
     const uint64_t offset = strtoull(number, NULL, 0);
     const bool is_whole = g_str_has_suffix(decoding->mnemonic, "64");
     const Location target = source.location + (is_whole ? offset : (uint64_t)(int32_t)offset);
+    // The high half stands for the low half's target only if it extends that offset's sign.
+    if (!decoding->relocation && source.target != 0 &&
+        (uint32_t)offset != (source.target < source.location ? UINT32_MAX : 0))
+        return (Held){0};
     if (decoding->relocation)
         name_relocation(decoding, source);
     else if (source.target != 0)
