@@ -28,7 +28,8 @@ static char *definition_of(const Type *type) {
         [TYPE_ALIAS] = "alias",   [TYPE_QUALIFIED] = "qualified", [TYPE_OTHER] = "other"};
     g_autofree char *name = type_text(type);
     GString *out = g_string_new(NULL);
-    g_string_printf(out, "  %s: %s", name, type->encoding ? type->encoding : kinds[type->kind]);
+    const char *kind = type->keyword ? type->keyword : kinds[type->kind];
+    g_string_printf(out, "  %s: %s", name, type->encoding ? type->encoding : kind);
     if (*type->name && type->kind != TYPE_POINTER && (type->base || type->kind == TYPE_ALIAS)) {
         g_autofree char *base = type_text(type->base);
         g_string_append(out, " of ");

@@ -41,6 +41,7 @@ typedef struct Member {
 typedef struct Type {
     TypeKind kind;
     const char *name;     // "" if it has none
+    const char *keyword;  // of a composite: "struct", "class" or "union"; or NULL
     const char *encoding; // "float", "signed", "unsigned", "boolean", "signed_char", …; or NULL
     int64_t bits;         // or UNKNOWN
     const struct Type *base;

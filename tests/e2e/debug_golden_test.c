@@ -38,6 +38,18 @@ TEST_EACH(a_fault_in_what_a_debugger_shows_changes_the_golden, faults) {
     assert_has(karat(1, "run"), "the debug output differs from its golden");
 }
 
+TEST(a_struct_that_becomes_a_union_changes_the_golden) {
+    const char *source = "//@ targets: cpu nvptx\n//@ debug: full\n"
+                         "typedef KIND { float x; } Cell;\n"
+                         "kernel void k(global Cell *o) {\n    o[0].x = 1;\n}\n";
+    put("k.cl", format("#define KIND struct\n%s", source));
+    karat(0, "update");
+    put("k.cl", format("#define KIND union\n%s", source));
+    const char *report = karat(1, "run");
+    assert_has(report, ": union, 32 bits");
+    assert_has(report, "0 passed, 2 failed");
+}
+
 TEST(comments_and_spacing_change_no_debug_golden) {
     put_opencl("//@ debug: full\n//@ opt: 0 2\n");
     put_glsl("//@ debug: full\n//@ opt: 0 2\n");

@@ -13,33 +13,38 @@ static const struct {
     uint32_t tag;
     TypeKind kind;
     const char *name; // in place of the entry's own
+    const char *keyword;
 } kinds[] = {
-    {DW_TAG_base_type, TYPE_BASIC, NULL},
-    {DW_TAG_pointer_type, TYPE_POINTER, ""},
-    {DW_TAG_reference_type, TYPE_POINTER, "&"},
-    {DW_TAG_rvalue_reference_type, TYPE_POINTER, "&&"},
-    {DW_TAG_array_type, TYPE_ARRAY, NULL},
-    {DW_TAG_structure_type, TYPE_COMPOSITE, NULL},
-    {DW_TAG_class_type, TYPE_COMPOSITE, NULL},
-    {DW_TAG_union_type, TYPE_COMPOSITE, NULL},
-    {DW_TAG_enumeration_type, TYPE_ENUM, NULL},
-    {DW_TAG_typedef, TYPE_ALIAS, NULL},
-    {DW_TAG_template_alias, TYPE_ALIAS, NULL},
-    {DW_TAG_const_type, TYPE_QUALIFIED, "const"},
-    {DW_TAG_volatile_type, TYPE_QUALIFIED, "volatile"},
-    {DW_TAG_restrict_type, TYPE_QUALIFIED, "restrict"},
-    {DW_TAG_atomic_type, TYPE_QUALIFIED, "_Atomic"},
-    {DW_TAG_subroutine_type, TYPE_OTHER, "function"},
+    {DW_TAG_base_type, TYPE_BASIC, NULL, NULL},
+    {DW_TAG_pointer_type, TYPE_POINTER, "", NULL},
+    {DW_TAG_reference_type, TYPE_POINTER, "&", NULL},
+    {DW_TAG_rvalue_reference_type, TYPE_POINTER, "&&", NULL},
+    {DW_TAG_array_type, TYPE_ARRAY, NULL, NULL},
+    {DW_TAG_structure_type, TYPE_COMPOSITE, NULL, "struct"},
+    {DW_TAG_class_type, TYPE_COMPOSITE, NULL, "class"},
+    {DW_TAG_union_type, TYPE_COMPOSITE, NULL, "union"},
+    {DW_TAG_enumeration_type, TYPE_ENUM, NULL, NULL},
+    {DW_TAG_typedef, TYPE_ALIAS, NULL, NULL},
+    {DW_TAG_template_alias, TYPE_ALIAS, NULL, NULL},
+    {DW_TAG_const_type, TYPE_QUALIFIED, "const", NULL},
+    {DW_TAG_volatile_type, TYPE_QUALIFIED, "volatile", NULL},
+    {DW_TAG_restrict_type, TYPE_QUALIFIED, "restrict", NULL},
+    {DW_TAG_atomic_type, TYPE_QUALIFIED, "_Atomic", NULL},
+    {DW_TAG_subroutine_type, TYPE_OTHER, "function", NULL},
 };
 
 static Type *new_type(Program *program, Die die) {
     const uint32_t tag = bridge_die_tag(die);
     const char *name = die_name(die) ? symbol_source_name(program, die_name(die)) : NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (kinds[i].tag == tag)
-            return program_add_type(program,
-                                    die_has(die, DW_AT_GNU_vector) ? TYPE_VECTOR : kinds[i].kind,
-                                    kinds[i].name ? kinds[i].name : name);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (kinds[i].tag != tag)
+            continue;
+        Type *type =
+            program_add_type(program, die_has(die, DW_AT_GNU_vector) ? TYPE_VECTOR : kinds[i].kind,
+                             kinds[i].name ? kinds[i].name : name);
+        type->keyword = kinds[i].keyword;
+        return type;
+    }
     return program_add_type(program, TYPE_OTHER, name ? name : dwarf_name(DWARF_TAGS, tag));
 }
 

@@ -7,23 +7,24 @@ static const struct {
     const char *tag;
     TypeKind kind;
     const char *name; // in place of its own, or NULL
+    const char *keyword;
 } kinds[] = {
-    {"DW_TAG_base_type", TYPE_BASIC, NULL},
-    {"DW_TAG_pointer_type", TYPE_POINTER, ""},
-    {"DW_TAG_reference_type", TYPE_POINTER, "&"},
-    {"DW_TAG_rvalue_reference_type", TYPE_POINTER, "&&"},
-    {"DW_TAG_array_type", TYPE_ARRAY, NULL},
-    {"DW_TAG_structure_type", TYPE_COMPOSITE, NULL},
-    {"DW_TAG_class_type", TYPE_COMPOSITE, NULL},
-    {"DW_TAG_union_type", TYPE_COMPOSITE, NULL},
-    {"DW_TAG_variant_part", TYPE_COMPOSITE, NULL},
-    {"DW_TAG_enumeration_type", TYPE_ENUM, NULL},
-    {"DW_TAG_typedef", TYPE_ALIAS, NULL},
-    {"DW_TAG_const_type", TYPE_QUALIFIED, "const"},
-    {"DW_TAG_volatile_type", TYPE_QUALIFIED, "volatile"},
-    {"DW_TAG_restrict_type", TYPE_QUALIFIED, "restrict"},
-    {"DW_TAG_atomic_type", TYPE_QUALIFIED, "_Atomic"},
-    {"DW_TAG_subroutine_type", TYPE_OTHER, "function"},
+    {"DW_TAG_base_type", TYPE_BASIC, NULL, NULL},
+    {"DW_TAG_pointer_type", TYPE_POINTER, "", NULL},
+    {"DW_TAG_reference_type", TYPE_POINTER, "&", NULL},
+    {"DW_TAG_rvalue_reference_type", TYPE_POINTER, "&&", NULL},
+    {"DW_TAG_array_type", TYPE_ARRAY, NULL, NULL},
+    {"DW_TAG_structure_type", TYPE_COMPOSITE, NULL, "struct"},
+    {"DW_TAG_class_type", TYPE_COMPOSITE, NULL, "class"},
+    {"DW_TAG_union_type", TYPE_COMPOSITE, NULL, "union"},
+    {"DW_TAG_variant_part", TYPE_COMPOSITE, NULL, NULL},
+    {"DW_TAG_enumeration_type", TYPE_ENUM, NULL, NULL},
+    {"DW_TAG_typedef", TYPE_ALIAS, NULL, NULL},
+    {"DW_TAG_const_type", TYPE_QUALIFIED, "const", NULL},
+    {"DW_TAG_volatile_type", TYPE_QUALIFIED, "volatile", NULL},
+    {"DW_TAG_restrict_type", TYPE_QUALIFIED, "restrict", NULL},
+    {"DW_TAG_atomic_type", TYPE_QUALIFIED, "_Atomic", NULL},
+    {"DW_TAG_subroutine_type", TYPE_OTHER, "function", NULL},
 };
 
 // What a new type refers to is left for later, on `pending`: a list can be of any length.
@@ -35,15 +36,18 @@ static const Type *find_type(Metadata *metadata, LLVMMetadataRef at, GPtrArray *
     if (node.kind != NODE_TYPE)
         return NULL;
     TypeKind kind = TYPE_OTHER;
+    const char *keyword = NULL;
     const char *name = node.name ? NULL : node.tag_name;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         if (g_strcmp0(node.tag_name, kinds[i].tag) == 0) {
             kind = kinds[i].kind;
             name = kinds[i].name;
+            keyword = kinds[i].keyword;
         }
     }
     type = program_add_type(metadata->program, node.flags & LLVMDIFlagVector ? TYPE_VECTOR : kind,
                             name ? name : metadata_name(metadata, at));
+    type->keyword = keyword;
     type->encoding = node.encoding ? node.encoding + strlen("DW_ATE_") : NULL;
     type->bits = node.bits > 0 ? node.bits : UNKNOWN;
     g_hash_table_insert(metadata->types, at, type);

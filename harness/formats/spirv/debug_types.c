@@ -116,6 +116,8 @@ static void fill(const SpirvTypes *types, const SpirvRecord *record, Type *type)
     } else if (type->kind == TYPE_ENUM) {
         fill_enum(types, record, type);
     } else if (type->kind == TYPE_COMPOSITE) {
+        static const char *const keywords[] = {"class", "struct", "union", NULL};
+        type->keyword = word_of(types, record, FIRST + 1, keywords);
         type->bits = size_at(types, record, FIRST + 7);
         for (uint32_t word = FIRST + 9; word < record->count; word++)
             add_member(types, spirv_operand(types->module, record, word), type);
