@@ -85,6 +85,34 @@ TEST_EACH(split_dwarf_and_compact_relocations_read_as_the_plain_ones, encodings)
     karat(0, "verify k.o");
 }
 
+// The first is the unit's range alone.
+static const char *const stray_ranges[] = {
+    "0,/\\.long\\s+\\.Lfunc_end0-\\.Lfunc_begin0/s//&+4096/",
+    "s/\\.long\\s+\\.Lfunc_end0-\\.Lfunc_begin0/&+4096/",
+    "s/\\.quad\\s+\\.Lfunc_begin0$/&+4096/",
+};
+
+TEST_EACH(a_debug_range_past_its_section_is_invalid, stray_ranges) {
+    put("k.c", "int twice(int a) {\n    return a * 2;\n}\n");
+    put("edit.sed", stray_ranges[row]);
+    assert_exit(0, sh(CLANG " --target=x86_64-linux-gnu -O2 -g -S k.c && " CLANG
+                            " --target=x86_64-linux-gnu -c k.s"));
+    karat(0, "verify k.o");
+    assert_exit(0, sh("sed -i -E -f edit.sed k.s && " CLANG " --target=x86_64-linux-gnu -c k.s"));
+    assert_has(karat(1, "verify k.o"), "an address range does not lie within its section");
+}
+
+static const char *const links[] = {"-r", "-shared --gc-sections"};
+
+TEST_EACH(the_ranges_of_code_that_a_linker_dropped_are_valid, links) {
+    put("k.cpp", "inline int twice(int a) {\n    return a * 2;\n}\n"
+                 "int NAME(int a) {\n    return twice(a);\n}\n");
+    assert_exit(0, sh("for n in a b; do " CLANG " --target=x86_64-linux-gnu -fPIC -g -DNAME=$n "
+                      "-c k.cpp -o $n.o; done && " KARAT_LLVM_BINDIR "/ld.lld %s a.o b.o -o k.o",
+                      links[row]));
+    karat(0, "verify k.o");
+}
+
 TEST(a_missing_split_file_is_named) {
     put("k.c", calls);
     assert_exit(0, sh(CLANG " -O2 -g -gsplit-dwarf -c k.c && rm k.dwo"));

@@ -27,6 +27,7 @@ typedef struct DwarfInput {
     const char *path;        // of the file, beside which split DWARF is looked for; or NULL
     uint64_t section_stride; // in an unlinked one, what each section adds to its addresses
     bool verify;
+    bool (*holds_range)(void *data, uint64_t start, uint64_t end); // whether the file has such code
     // or bare sections, for instructions that have their lines.
     const DwarfSection *sections;
     size_t section_count;

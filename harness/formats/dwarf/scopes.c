@@ -26,7 +26,14 @@ static void on_range(void *data, DwarfRange range) {
     const SpanReader *into = data;
     const DwarfReader *reader = into->reader;
     const uint64_t start = dwarf_address(reader, range.section, range.start);
-    const guint end = dwarf_first_site(reader, dwarf_address(reader, range.section, range.end));
+    const uint64_t limit = dwarf_address(reader, range.section, range.end);
+    // LLVM's verifier compares ranges only with each other. `ld -r` leaves those of the code that
+    // it dropped in no section.
+    const bool is_placed = reader->input->section_stride == 0 || range.section != UINT64_MAX;
+    if (reader->input->verify && is_placed &&
+        !reader->input->holds_range(reader->input->data, start, limit))
+        dwarf_fault(reader, "an address range does not lie within its section");
+    const guint end = dwarf_first_site(reader, limit);
     for (guint at = dwarf_first_site(reader, start);
          at < end && !dwarf_is_dropped(reader, start);) {
         const DwarfSite *site = dwarf_site(reader, at);
@@ -251,6 +258,8 @@ static void read_children(DwarfReader *reader, Die die, Context context) {
 
 void dwarf_read_scopes(DwarfReader *reader, Die unit) {
     Context context = {0};
+    if (reader->input->verify)
+        g_array_unref(spans_of(reader, unit));
     if (!reader->input->skip_variables) {
         context.unit = context.scope = program_add_scope(reader->program, SCOPE_UNIT, NULL, NULL);
         dwarf_note_attributes(reader, unit);

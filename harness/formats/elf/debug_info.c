@@ -33,6 +33,13 @@ const char *elf_name_address(void *data, uint64_t address) {
     return program_string(reader->program, name->str);
 }
 
+// A linker leaves the ranges of the code that it dropped, at addresses that no section has.
+static bool holds_range(void *data, uint64_t start, uint64_t end) {
+    const Object *object = ((const ElfReader *)data)->object;
+    const Section *section = object_section_at(object, start);
+    return start == end || (section ? end <= section_end(section) : object->is_linked);
+}
+
 void elf_read_debug_info(ElfReader *reader, const Artifact *artifact) {
     Program *program = reader->program;
     program->has_inline_chains = program->marks_statements = true;
@@ -45,6 +52,7 @@ void elf_read_debug_info(ElfReader *reader, const Artifact *artifact) {
             .path = artifact->path,
             .section_stride = object_location(reader->object, 1, 0),
             .verify = !artifact->skip_validation,
+            .holds_range = holds_range,
             .skip_variables = artifact->skip_variables,
             .name_register = name_register,
             .name_address = elf_name_address,
