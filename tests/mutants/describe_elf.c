@@ -24,6 +24,25 @@ static bool is_in_function(const char *data, size_t section, uint64_t address) {
     return false;
 }
 
+// On AArch64 and in SASS the same word holds more of the instruction.
+static bool is_relocated(const char *data, size_t section, uint64_t offset) {
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)data;
+    if (header->e_machine == EM_AARCH64 || header->e_machine == EM_CUDA)
+        return false;
+    for (size_t i = 0; i < header->e_shnum; i++) {
+        const Elf64_Shdr table = section_at(data, i);
+        Elf64_Rela relocation;
+        for (size_t at = 0;
+             table.sh_type == SHT_RELA && table.sh_info == section && at < table.sh_size;
+             at += sizeof relocation) {
+            memcpy(&relocation, data + table.sh_offset + at, sizeof relocation);
+            if (offset - relocation.r_offset < sizeof(uint32_t))
+                return true;
+        }
+    }
+    return false;
+}
+
 static char *place_of(const char *data, size_t offset) {
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)data;
     if (offset < sizeof *header)
@@ -38,6 +57,8 @@ static char *place_of(const char *data, size_t offset) {
             return g_strconcat("header of ", name, NULL);
         if (section.sh_type == SHT_NOBITS || inside >= section.sh_size)
             continue;
+        if (is_relocated(data, i, inside))
+            return g_strdup("under a relocation");
         const bool is_padding =
             section.sh_flags & SHF_EXECINSTR && !is_in_function(data, i, section.sh_addr + inside);
         return g_strdup(is_padding ? "between functions" : name);

@@ -79,7 +79,7 @@ void describe_llvm(const Subject *subject, Mutant mutant, GPtrArray *changes) {
     if (!g_str_equal(before, after))
         add_own_differences(direct, place, subject, mutant);
     for (guint i = 0; i < direct->len; i++)
-        if (!g_str_equal(place, "module") ||
+        if (!g_str_equal(place, "module") || ignored_find(&llvm_format, direct->pdata[i]) ||
             !add_node_difference(changes, direct->pdata[i], module))
             g_ptr_array_add(changes, g_strdup(direct->pdata[i]));
     add_unseen(changes, "module");
