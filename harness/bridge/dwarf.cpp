@@ -70,7 +70,25 @@ static void verify_unit(Dwarf *dwarf, DWARFUnit *unit) {
         dwarf->report("a line table has segments");
 }
 
+// GCC puts a call site in its block or inlined call, as DWARF allows. LLVM's verifier loops for ever
+// on the one and refuses the other, so each is read again as a child of its function.
+static void lift_call_sites(DWARFUnit *unit) {
+    for (DWARFDebugInfoEntry &entry : unit->dies()) {
+        if (entry.getTag() != DW_TAG_call_site && entry.getTag() != DW_TAG_GNU_call_site)
+            continue;
+        DWARFDie function(unit, &entry);
+        while (function && !function.isSubprogramDIE())
+            function = function.getParent();
+        uint64_t offset = entry.getOffset();
+        entry.extractFast(*unit, &offset, unit->getDebugInfoExtractor(), unit->getNextUnitOffset(),
+                          function ? unit->getDIEIndex(function) : UINT32_MAX);
+    }
+}
+
 void bridge_dwarf_verify(Dwarf *dwarf) {
+    for (const auto &units : {dwarf->context->normal_units(), dwarf->context->dwo_units()})
+        for (const auto &unit : units)
+            lift_call_sites(unit.get());
     std::string log;
     raw_string_ostream stream(log);
     DIDumpOptions options;

@@ -113,6 +113,17 @@ TEST_EACH(the_ranges_of_code_that_a_linker_dropped_are_valid, links) {
     karat(0, "verify k.o");
 }
 
+static const char *const gcc_versions[] = {"-gdwarf-4", "-gdwarf-5"};
+
+TEST_EACH(call_sites_in_blocks_and_inlined_calls_are_valid, gcc_versions) {
+    put("k.c", "int outside(int);\n"
+               "static int inner(int a) {\n    return outside(a) + 1;\n}\n"
+               "int outer(int n) {\n    int sum = inner(n);\n"
+               "    for (int i = 0; i < n; i++)\n        sum += outside(i);\n    return sum;\n}\n");
+    assert_exit(0, sh("gcc -O2 %s -c k.c", gcc_versions[row]));
+    karat(0, "verify k.o");
+}
+
 TEST(a_missing_split_file_is_named) {
     put("k.c", calls);
     assert_exit(0, sh(CLANG " -O2 -g -gsplit-dwarf -c k.c && rm k.dwo"));
