@@ -104,6 +104,7 @@ CODE = $(shell find runner.c offline_device harness tests $(wildcard examples) c
 	-path tests/data -prune -o \( -name '*.c' -o -name '*.h' -o -name '*.cpp' \) -print | sort)
 
 format: ## rewrite the code with clang-format
+	@ci/install-packages lint
 	@$(CLANG_FORMAT) -i $(CODE)
 
 lint: ## the layout, the Python, clang-format's check, then clang-tidy; `make tidy/FILE` does one file
