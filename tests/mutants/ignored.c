@@ -53,7 +53,7 @@ const Ignored ignored[] = {
 
     {&ptx_format, TOOL_VERSIONS, .change = "^module: \\.version «"},
     {&ptx_format, TOOL_VERSIONS, .was = ": DW_AT_producer "},
-    {&ptx_format, PATHS, .change = "DW_AT_name \\(«\"fixtures/"},
+    {&ptx_format, PATHS, .change = "DW_AT_name \\(«\"(fixtures/|\\w+\\.\\w+\"→)"},
     {&ptx_format, PATHS, .was = "^module: \\.file\\s+\\d+ \"(?!.*/fixtures/)"},
     {&ptx_format, LINKAGE, .was = ": DW_AT_(MIPS_)?linkage_name "},
     {&ptx_format, NUMBERS, .change = "^module: \\.reg \\.\\w+\\s+«%\\w+<\\d+>;→%\\w+<\\d+>;»$"},

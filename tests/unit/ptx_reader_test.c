@@ -67,6 +67,7 @@ static const char *const faults[][2] = {
     {".section .debug_info {\n.b32 .debug_loc+4\n}", "names '.debug_loc', which is not defined"},
     {".file 1 \"k\"\n.entry k() {\n.loc 1 1 1, function_name $L__s, inlined_at 1 2 1\nret; }",
      "names '$L__s'"},
+    {".section .debug_info {\n.b8 255, 256\n}", "too large for '.b8 255, 256'"},
 };
 
 TEST_EACH(faulty_ptx_is_invalid, faults) {

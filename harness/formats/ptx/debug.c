@@ -103,8 +103,11 @@ void ptx_read_section(PtxReader *reader, const char *name, Block block) {
         for (const char *text = size > 0 ? strchr(at->text, ' ') : NULL; text;
              text = strchr(text, ',')) {
             text += 1 + (text[1] == ' ');
-            const uint64_t value = GUINT64_TO_LE(value_at(reader, at->line, text));
-            g_string_append_len(bytes, (const char *)&value, (gssize)size);
+            const uint64_t value = value_at(reader, at->line, text);
+            if (g_ascii_isdigit(*text) && size < sizeof value && value >> size * CHAR_BIT != 0)
+                ptx_invalid(reader, at->line, "a value is too large for '%.40s'", at->text);
+            g_string_append_len(bytes, (const char *)&(uint64_t){GUINT64_TO_LE(value)},
+                                (gssize)size);
         }
     }
 }
