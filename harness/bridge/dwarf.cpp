@@ -70,8 +70,8 @@ static void verify_unit(Dwarf *dwarf, DWARFUnit *unit) {
         dwarf->report("a line table has segments");
 }
 
-// GCC puts a call site in its block or inlined call, as DWARF allows. LLVM's verifier loops for ever
-// on the one and refuses the other, so each is read again as a child of its function.
+// GCC puts a call site in its block or inlined call, as DWARF allows. LLVM's verifier loops for
+// ever on the one and refuses the other, so each is read again as a child of its function.
 static void lift_call_sites(DWARFUnit *unit) {
     for (DWARFDebugInfoEntry &entry : unit->dies()) {
         if (entry.getTag() != DW_TAG_call_site && entry.getTag() != DW_TAG_GNU_call_site)

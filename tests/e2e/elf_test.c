@@ -90,6 +90,7 @@ static const char *const stray_ranges[] = {
     "0,/\\.long\\s+\\.Lfunc_end0-\\.Lfunc_begin0/s//&+4096/",
     "s/\\.long\\s+\\.Lfunc_end0-\\.Lfunc_begin0/&+4096/",
     "s/\\.quad\\s+\\.Lfunc_begin0$/&+4096/",
+    "s/\\.long\\s+\\.Laddr_table_base0/.long 0/",
 };
 
 TEST_EACH(a_debug_range_past_its_section_is_invalid, stray_ranges) {
@@ -100,6 +101,14 @@ TEST_EACH(a_debug_range_past_its_section_is_invalid, stray_ranges) {
     karat(0, "verify k.o");
     assert_exit(0, sh("sed -i -E -f edit.sed k.s && " CLANG " --target=x86_64-linux-gnu -c k.s"));
     assert_has(karat(1, "verify k.o"), "an address range does not lie within its section");
+}
+
+TEST(a_unit_that_starts_inside_a_function_is_invalid) {
+    put("k.c", "int twice(int a) {\n    return a * 2;\n}\n");
+    assert_exit(0, sh(CLANG " --target=x86_64-linux-gnu -O0 -gline-tables-only -S k.c && sed -i -E "
+                            "'s/quad\\s+.Lfunc_begin0/&+1/; s/-.Lfunc_begin0/&-1/' k.s && " CLANG
+                            " --target=x86_64-linux-gnu -c k.s"));
+    assert_has(karat(1, "verify k.o"), "a unit's address range starts inside a function");
 }
 
 static const char *const links[] = {"-r", "-shared --gc-sections"};

@@ -28,9 +28,10 @@ static void on_range(void *data, DwarfRange range) {
     const uint64_t start = dwarf_address(reader, range.section, range.start);
     const uint64_t limit = dwarf_address(reader, range.section, range.end);
     // LLVM's verifier compares ranges only with each other. `ld -r` leaves those of the code that
-    // it dropped in no section.
-    const bool is_placed = reader->input->section_stride == 0 || range.section != UINT64_MAX;
-    if (reader->input->verify && is_placed &&
+    // it dropped in no section, as bare offsets.
+    const bool is_dropped =
+        range.section == UINT64_MAX && range.start < reader->input->section_stride;
+    if (reader->input->verify && !is_dropped &&
         !reader->input->holds_range(reader->input->data, start, limit))
         dwarf_fault(reader, "an address range does not lie within its section");
     const guint end = dwarf_first_site(reader, limit);
@@ -256,10 +257,21 @@ static void read_children(DwarfReader *reader, Die die, Context context) {
     }
 }
 
+// A debugger finds no line for an instruction that lies before its unit.
+static void verify_unit_ranges(const DwarfReader *reader, Die unit) {
+    g_autoptr(GArray) spans = spans_of(reader, unit);
+    for (guint i = 0, covered = 0; i < spans->len; i++) {
+        const Span span = g_array_index(spans, Span, i);
+        if (span.first > covered && dwarf_site(reader, span.first)->index > 0)
+            dwarf_fault(reader, "a unit's address range starts inside a function");
+        covered = MAX(covered, span.end);
+    }
+}
+
 void dwarf_read_scopes(DwarfReader *reader, Die unit) {
     Context context = {0};
     if (reader->input->verify)
-        g_array_unref(spans_of(reader, unit));
+        verify_unit_ranges(reader, unit);
     if (!reader->input->skip_variables) {
         context.unit = context.scope = program_add_scope(reader->program, SCOPE_UNIT, NULL, NULL);
         dwarf_note_attributes(reader, unit);

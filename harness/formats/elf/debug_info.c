@@ -37,7 +37,8 @@ const char *elf_name_address(void *data, uint64_t address) {
 static bool holds_range(void *data, uint64_t start, uint64_t end) {
     const Object *object = ((const ElfReader *)data)->object;
     const Section *section = object_section_at(object, start);
-    return start == end || (section_is_code(section) ? end <= section_end(section) : object->is_linked);
+    return start == end ||
+           (section_is_code(section) ? end <= section_end(section) : object->is_linked);
 }
 
 void elf_read_debug_info(ElfReader *reader, const Artifact *artifact) {
