@@ -76,11 +76,14 @@ TEST_EACH(a_cubins_figures_are_those_of_ptxas, limits) {
     g_autoptr(Program) program = program_in("k.cubin");
     const Kernel *kernel = kernels_find(program->kernels, "k");
     ck_assert_int_eq(kernel->figures[FIGURE_REGISTERS], figure_before(log, " registers"));
-    ck_assert_int_eq(kernel->figures[FIGURE_SPILLS], figure_before(log, " bytes spill stores"));
+    const bool relocatable = strstr(limits[row], "rdc");
+    // Before CUDA 13, a cubin whose stack is unknown does not show that it has no spills.
+    const bool unmarked = relocatable && sh("nvcc --version | grep 'release 1[0-2]\\.'").out[0];
+    ck_assert_int_eq(kernel->figures[FIGURE_SPILLS],
+                     unmarked ? UNKNOWN : figure_before(log, " bytes spill stores"));
     ck_assert_int_eq(kernel->figures[FIGURE_SHARED_BYTES], figure_before(log, " bytes smem"));
-    ck_assert_int_eq(kernel->figures[FIGURE_STACK], strstr(limits[row], "rdc")
-                                                        ? UNKNOWN
-                                                        : figure_before(log, " bytes stack frame"));
+    ck_assert_int_eq(kernel->figures[FIGURE_STACK],
+                     relocatable ? UNKNOWN : figure_before(log, " bytes stack frame"));
     ck_assert_int_eq(kernel->max_units, 128);
     ck_assert_int_eq(kernel->figures[FIGURE_SPILLS] > 0, strstr(limits[row], "TIGHT") != NULL);
 }
