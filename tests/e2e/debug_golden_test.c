@@ -38,6 +38,19 @@ TEST_EACH(a_fault_in_what_a_debugger_shows_changes_the_golden, faults) {
     assert_has(karat(1, "run"), "the debug output differs from its golden");
 }
 
+TEST(a_register_in_another_address_class_changes_the_golden) {
+    put("karat.yaml", "compilers: {made: {command: [cat, k.ptx], output: ptx, extensions: [cl]}}\n"
+                      "defaults: ['targets: nvptx', 'debug: full']\n");
+    put("k.cl", kernel);
+    assert_exit(0, sh(KARAT_LLVM_BINDIR
+                      "/clang -target nvptx64-nvidia-cuda -nogpulib -O1 -g "
+                      "-Xclang -debug-info-kind=limited -emit-llvm -S k.cl -o made"));
+    assert_exit(0, sh(KARAT_LLVM_BINDIR "/llc -mcpu=sm_90 made -o k.ptx"));
+    karat(0, "update");
+    assert_exit(0, sh("sed -Ei 's|^\\.b8 2( +// DW_AT_address_class)|.b8 8\\1|' k.ptx"));
+    assert_has(karat(1, "run"), "+      register %ld1 in class 8: everywhere");
+}
+
 TEST(a_struct_that_becomes_a_union_changes_the_golden) {
     const char *source = "//@ targets: cpu nvptx\n//@ debug: full\n"
                          "typedef KIND { float x; } Cell;\n"

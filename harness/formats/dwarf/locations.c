@@ -1,8 +1,8 @@
 // Where a variable is, at each instruction of its scope.
 #include "formats/dwarf/reader.h"
 
-// The address classes that NVIDIA gives to memory of one call.
-enum { CLASS_LOCAL = 6, CLASS_PARAMETER = 7 };
+// The address classes that NVIDIA gives to a register, and to memory of one call.
+enum { CLASS_REGISTER = 2, CLASS_LOCAL = 6, CLASS_PARAMETER = 7 };
 
 typedef struct Stay {
     Span span;
@@ -65,7 +65,8 @@ static void on_expression(void *data, const DwarfRange *range, const DwarfOperat
                              (Expression){operations, count, function, into->variable->type},
                              &storage, detail))
         return;
-    if (storage == STORAGE_MEMORY && into->address_class != UNKNOWN)
+    if (into->address_class != UNKNOWN &&
+        (storage == STORAGE_MEMORY || into->address_class != CLASS_REGISTER))
         g_string_append_printf(detail, " in class %" G_GINT64_FORMAT, into->address_class);
     if (!range)
         note_lifetime(into, operations, count, storage);
