@@ -108,8 +108,11 @@ void reflect_needs(const Reflector *reflector, Kernel *kernel, const SpirvRecord
         if (record->opcode == SpvOpCapability)
             g_ptr_array_add(kernel->capabilities,
                             g_strdup(registry_capability_name(spirv_word(record, 1))));
-        else
+        else if (record->opcode == SpvOpExtension)
             g_ptr_array_add(kernel->extensions, g_strdup(spirv_string(record, 1)));
+        // A vendor's instruction set has the name of its extension, which glslang may leave out.
+        else if (g_str_has_prefix(spirv_string(record, 2), "SPV_"))
+            g_ptr_array_add(kernel->extensions, g_strdup(spirv_string(record, 2)));
     }
     sort_unique(kernel->capabilities);
     sort_unique(kernel->extensions);

@@ -143,7 +143,8 @@ static void sort_record(Reflector *reflector, SpirvRecord *record) {
         g_ptr_array_add(reflector->entries, record);
     else if (record->opcode == SpvOpExecutionMode || record->opcode == SpvOpExecutionModeId)
         g_ptr_array_add(reflector->modes, record);
-    else if (record->opcode == SpvOpCapability || record->opcode == SpvOpExtension)
+    else if (record->opcode == SpvOpCapability || record->opcode == SpvOpExtension ||
+             record->opcode == SpvOpExtInstImport)
         g_ptr_array_add(reflector->declared, record);
     else if (record->opcode == SpvOpVariable)
         g_ptr_array_add(reflector->variables, record);

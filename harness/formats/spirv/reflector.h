@@ -12,7 +12,7 @@ typedef struct Reflector {
     GPtrArray *modes;     // the execution modes
     GPtrArray *constants; // those that have a SpecId
     GPtrArray *variables; // those outside the functions
-    GPtrArray *declared;  // the capabilities and extensions
+    GPtrArray *declared;  // the capabilities, extensions and instruction sets
     const SpirvRecord *workgroup_size;
     const Kernel **last_user; // by record index, the last kernel that was found to use it
 } Reflector;
