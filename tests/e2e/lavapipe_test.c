@@ -105,10 +105,10 @@ static const struct {
 };
 
 #define PLANE(kind, value)                                                                         \
-    {PLAIN, EXTENSION("KHR_shader_subgroup_" kind), "o[0] = float(" value ");"}
+    { PLAIN, EXTENSION("KHR_shader_subgroup_" kind), "o[0] = float(" value ");" }
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are literals that are joined
 #define ATOMIC(extension, declaration, operation)                                                  \
-    {"0 " STORAGE " 1 0 0 0", TYPES EXTENSION(extension) declaration, operation ";"}
+    { "0 " STORAGE " 1 0 0 0", TYPES EXTENSION(extension) declaration, operation ";" }
 // NOLINTEND(bugprone-macro-parentheses)
 #define IN_BUFFER(member) "layout(binding = 1) buffer S { " member "; };"
 
@@ -223,18 +223,23 @@ TEST(lavapipe_and_karat_agree_on_both_sides_of_each_limit) {
                                    "VkPhysicalDeviceProperties", "limits", NULL};
          *key; key++)
         stated = json_object_get(stated, *key);
+    const int64_t resources =
+        (int64_t)json_number_value(json_object_get(stated, "maxPerStageResources"));
+    size_t reachable = 0;
     g_autoptr(GString) questions = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
         const int64_t most =
             (int64_t)json_number_value(json_object_get(stated, limits[i].limit)) - limits[i].others;
         ck_assert_int_gt(most, 0);
+        // The limit on all resources, which counts `o`, can come before that on one kind.
+        reachable +=
+            !g_str_has_prefix(limits[i].limit, "maxPerStageDescriptor") || most < resources;
         add_shader(questions, format("at%zu", i), &limits[i].shader, most);
         add_shader(questions, format("past%zu", i), &limits[i].shader, most + limits[i].step);
     }
     const char *verdicts = agreed_verdicts(questions);
     ck_assert(!g_regex_match_simple("past\\S* takes", verdicts, 0, 0));
-    // Of two limits on one kind of descriptor, only the lower can be reached.
-    ck_assert_uint_ge(count_of(verdicts, "takes"), G_N_ELEMENTS(limits) - 2);
+    ck_assert_uint_eq(count_of(verdicts, "takes"), reachable);
 }
 
 TEST(lavapipe_and_karat_agree_on_each_feature) {

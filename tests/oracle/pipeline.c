@@ -54,15 +54,17 @@ static VkPhysicalDevice first_device(void) {
     return physical;
 }
 
-// Those about shaders. Returns how many.
+// Those about shaders, but for AMD's provisional ones, which need others. Returns how many.
 static uint32_t list_extensions(VkPhysicalDevice physical, const char **names) {
     static VkExtensionProperties all[MOST];
     uint32_t total = MOST;
     uint32_t count = 0;
     vkEnumerateDeviceExtensionProperties(physical, NULL, &total, all);
-    for (uint32_t i = 0; i < total; i++)
-        if (strstr(all[i].extensionName, "_shader_") || strstr(all[i].extensionName, "_workgroup_"))
-            names[count++] = all[i].extensionName;
+    for (uint32_t i = 0; i < total; i++) {
+        const char *name = all[i].extensionName;
+        if ((strstr(name, "_shader_") || strstr(name, "_workgroup_")) && !strstr(name, "_AMDX_"))
+            names[count++] = name;
+    }
     return count;
 }
 
