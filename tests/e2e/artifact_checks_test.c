@@ -138,7 +138,8 @@ TEST(a_change_that_no_golden_shows_is_unstable) {
 }
 
 TEST(a_case_with_findings_is_still_stable) {
-    put_opencl("//@ targets: spirv\n//@[!llvm-19] known-bug: no-lines\n");
+    need_linked("clang 22.");
+    put_opencl("//@ targets: spirv\n//@ known-bug: no-lines\n");
     karat(0, "run --repeat 1 --no-golden");
 }
 

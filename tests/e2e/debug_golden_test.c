@@ -39,6 +39,7 @@ TEST_EACH(a_fault_in_what_a_debugger_shows_changes_the_golden, faults) {
 }
 
 TEST(a_register_in_another_address_class_changes_the_golden) {
+    need_linked("clang 22.");
     put("karat.yaml", "compilers: {made: {command: [cat, k.ptx], output: ptx, extensions: [cl]}}\n"
                       "defaults: ['targets: nvptx', 'debug: full']\n");
     put("k.cl", kernel);

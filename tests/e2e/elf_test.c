@@ -54,6 +54,8 @@ static const struct {
 };
 
 TEST_EACH(an_instruction_has_the_class_of_what_it_does, classes) {
+    if (strstr(classes[row].statement, "elementwise_maximum"))
+        need_linked("clang 22.");
     put("k.cl", format("//@ targets: %s\n//@ opt: O0 O2\n//@ maps: \"here\" op %s\n"
                        "kernel void k(global ulong *w, global float *f, int a, int b, float x,\n"
                        "              float y) {\n    size_t at = get_local_id(0);\n"
@@ -76,6 +78,8 @@ static const char *const encodings[] = {"", "-gsplit-dwarf", "-gsplit-dwarf=sing
                                         "-Wa,--crel,--allow-experimental-crel"};
 
 TEST_EACH(split_dwarf_and_compact_relocations_read_as_the_plain_ones, encodings) {
+    if (strstr(encodings[row], "crel"))
+        need_linked("clang 22.");
     put("k.c", calls);
     assert_exit(0, sh(CLANG " --target=x86_64-linux-gnu -O2 -g -fPIC %s -c k.c", encodings[row]));
     const char *listing = karat(0, "lines k.o");

@@ -11,6 +11,7 @@ static const Variable *variable_named(const Program *program, const char *name) 
 
 // `cell` moves from one register to another, so it has a location list.
 TEST(ptx_variables_are_in_the_registers_that_its_dwarf_names) {
+    need_linked("clang 22.");
     put("fixtures/k.cl", "//@ targets: nvptx\n//@ debug: full\n"
                          "kernel void k(global volatile float *cells) {\n"
                          "    float cell = cells[0];\n    cells[1] = cell;\n"

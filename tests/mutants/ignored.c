@@ -43,6 +43,7 @@ const Ignored ignored[] = {
     {&elf_format, "Unwind tables", .change = "^(header of )?(\\.rela)?\\.(eh|debug)_frame:"},
     {&elf_format, "Unwind tables", .was = "^\\.strtab: \\[ ?\\d+\\] \\.(eh|debug)_frame "},
     {&elf_format, TOOL_VERSIONS, .was = "^(header of )?\\.comment:|: DW_AT_producer "},
+    {&elf_format, PATHS, .change = "DW_AT_call_file \\(«\"/.*/(fixtures/[^\"]+)\"→\"\\1\"»"},
     {&elf_format, PATHS, .change = "DW_AT_name \\(«\"(fixtures/|\\w+\\.\\w+\"→)"},
     {&elf_format, BELOW_FULL, .was = ": include_directories\\[ 0\\] = "},
     {&elf_format, "System headers",
