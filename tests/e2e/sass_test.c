@@ -88,6 +88,17 @@ TEST_EACH(a_cubins_figures_are_those_of_ptxas, limits) {
     ck_assert_int_eq(kernel->figures[FIGURE_SPILLS] > 0, strstr(limits[row], "TIGHT") != NULL);
 }
 
+TEST(a_relocatable_cubins_memory_can_be_larger_than_its_file) {
+    need_cuda();
+    put("k.cu", "__device__ int table[20000];\nextern \"C\" __global__ void k(int *p) {\n"
+                "    __shared__ int tile[8192];\n    tile[p[2]] = table[p[3]];\n"
+                "    __syncthreads();\n    p[0] = tile[p[1]];\n}\n");
+    assert_exit(0, sh("nvcc -cubin -arch=sm_90 -lineinfo -rdc=true k.cu -o k.cubin"));
+    karat(0, "verify k.cubin");
+    g_autoptr(Program) program = program_in("k.cubin");
+    ck_assert_int_eq(kernels_find(program->kernels, "k")->figures[FIGURE_SHARED_BYTES], 32768);
+}
+
 TEST(the_target_sass_has_goldens_classes_chains_and_real_budgets) {
     need_cuda();
     put("karat.yaml",

@@ -61,6 +61,18 @@ static int compare_sections(const void *left, const void *right) {
     return compare_locations((*(Section *const *)left)->start, (*(Section *const *)right)->start);
 }
 
+// A relocatable cubin has types of its own for memory that starts with no value.
+static bool takes_file_space(const Object *object, uint32_t type) {
+    enum {
+        CUDA_GLOBAL = SHT_LOPROC + 7,
+        CUDA_LOCAL = SHT_LOPROC + 9,
+        CUDA_SHARED = SHT_LOPROC + 10
+    };
+    return type != SHT_NOBITS &&
+           !(object->header.e_machine == EM_CUDA &&
+             (type == CUDA_GLOBAL || type == CUDA_LOCAL || type == CUDA_SHARED));
+}
+
 static bool read_section(Object *object, guint index, GError **error) {
     Section *section = &g_array_index(object->sections, Section, index);
     const Elf64_Shdr *header = &section->header;
@@ -71,11 +83,12 @@ static bool read_section(Object *object, guint index, GError **error) {
         object->is_linked && is_loaded ? header->sh_addr : (Location)index << SECTION_BASE_SHIFT;
     if (header->sh_type == SHT_NULL)
         return true;
+    const bool has_bytes = takes_file_space(object, header->sh_type);
     if (section_end(section) < section->start ||
-        (header->sh_type != SHT_NOBITS && !within(object, header->sh_offset, header->sh_size)))
+        (has_bytes && !within(object, header->sh_offset, header->sh_size)))
         return error_set(error, ERROR_INPUT,
                          "the ELF file is cut short or corrupt: section %u ends outside it", index);
-    if (header->sh_type != SHT_NOBITS)
+    if (has_bytes)
         section->data = object->data + header->sh_offset;
     if (is_loaded && header->sh_size > 0 && (section->data || !(header->sh_flags & SHF_TLS)))
         g_ptr_array_add(object->loaded, section);
