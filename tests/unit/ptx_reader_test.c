@@ -76,6 +76,12 @@ TEST_EACH(faulty_ptx_is_invalid, faults) {
     assert_has(program->invalid, faults[row][1]);
 }
 
+TEST(a_word_that_ptxas_cuts_to_size_is_valid) {
+    g_autoptr(Program) program =
+        read_ptx(HEAD ".section .debug_loc {\n.b32 18446744073709551615\n}\n");
+    ck_assert_pstr_eq(program->invalid, NULL);
+}
+
 static const struct {
     const char *instruction;
     uint32_t ops;

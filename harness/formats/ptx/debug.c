@@ -104,7 +104,8 @@ void ptx_read_section(PtxReader *reader, const char *name, Block block) {
              text = strchr(text, ',')) {
             text += 1 + (text[1] == ' ');
             const uint64_t value = value_at(reader, at->line, text);
-            if (g_ascii_isdigit(*text) && size < sizeof value && value >> size * CHAR_BIT != 0)
+            // ptxas cuts a `.b32` to size, and refuses the narrower ones.
+            if (g_ascii_isdigit(*text) && size < sizeof(uint32_t) && value >> size * CHAR_BIT != 0)
                 ptx_invalid(reader, at->line, "a value is too large for '%.40s'", at->text);
             g_string_append_len(bytes, (const char *)&(uint64_t){GUINT64_TO_LE(value)},
                                 (gssize)size);
