@@ -115,6 +115,27 @@ TEST(a_unit_that_starts_inside_a_function_is_invalid) {
     assert_has(karat(1, "verify k.o"), "a unit's address range starts inside a function");
 }
 
+TEST(a_linked_unit_that_is_past_the_code_is_invalid) {
+    put("k.c", "int twice(int a) {\n    return a * 2;\n}\n");
+    put("edit.sed", stray_ranges[2]);
+    assert_exit(0,
+                sh(CLANG
+                   " --target=x86_64-linux-gnu -O2 -g -S k.c && sed -i -E -f edit.sed k.s && " CLANG
+                   " --target=x86_64-linux-gnu -c k.s && " KARAT_LLVM_BINDIR
+                   "/ld.lld -shared k.o -o k.so"));
+    assert_has(karat(1, "verify k.so"), "an address range does not lie within its section");
+}
+
+static const char *const unsized_starts[] = {"-Wl,-x", "-fpatchable-function-entry=4,2"};
+
+TEST_EACH(a_unit_may_start_in_code_that_no_symbol_gives_a_size, unsized_starts) {
+    need_program("gcc");
+    put("k.c", "static __attribute__((noinline)) int twice(int a) {\n    return a * 2;\n}\n"
+               "int k(int a) {\n    return twice(a) + 1;\n}\n");
+    assert_exit(0, sh("gcc -O2 -g -fPIC -shared %s k.c -o k.so", unsized_starts[row]));
+    karat(0, "verify k.so");
+}
+
 static const char *const links[] = {"-r", "-shared --gc-sections"};
 
 TEST_EACH(the_ranges_of_code_that_a_linker_dropped_are_valid, links) {

@@ -27,7 +27,10 @@ typedef struct DwarfInput {
     const char *path;        // of the file, beside which split DWARF is looked for; or NULL
     uint64_t section_stride; // in an unlinked one, what each section adds to its addresses
     bool verify;
-    bool (*holds_range)(void *data, uint64_t start, uint64_t end); // whether the file has such code
+    // To verify with: whether the file has such code, and whether a symbol's size puts the address
+    // past the start of a function.
+    bool (*holds_range)(void *data, uint64_t start, uint64_t end, bool of_unit);
+    bool (*is_inside_function)(void *data, uint64_t address);
     // or bare sections, for instructions that have their lines.
     const DwarfSection *sections;
     size_t section_count;

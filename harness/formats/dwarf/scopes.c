@@ -20,6 +20,7 @@ typedef struct Context {
 typedef struct SpanReader {
     const DwarfReader *reader;
     GArray *spans;
+    bool of_unit;
 } SpanReader;
 
 static void on_range(void *data, DwarfRange range) {
@@ -32,7 +33,7 @@ static void on_range(void *data, DwarfRange range) {
     const bool is_dropped =
         range.section == UINT64_MAX && range.start < reader->input->section_stride;
     if (reader->input->verify && !is_dropped &&
-        !reader->input->holds_range(reader->input->data, start, limit))
+        !reader->input->holds_range(reader->input->data, start, limit, into->of_unit))
         dwarf_fault(reader, "an address range does not lie within its section");
     const guint end = dwarf_first_site(reader, limit);
     for (guint at = dwarf_first_site(reader, start);
@@ -51,7 +52,9 @@ static int compare_spans(const void *left, const void *right) {
 }
 
 static GArray *spans_of(const DwarfReader *reader, Die die) {
-    SpanReader into = {reader, g_array_new(FALSE, FALSE, sizeof(Span))};
+    const uint32_t tag = bridge_die_tag(die);
+    SpanReader into = {reader, g_array_new(FALSE, FALSE, sizeof(Span)),
+                       tag == DW_TAG_compile_unit || tag == DW_TAG_skeleton_unit};
     bridge_die_ranges(reader->dwarf, die, on_range, &into);
     g_array_sort(into.spans, compare_spans);
     return into.spans;
@@ -262,7 +265,9 @@ static void verify_unit_ranges(const DwarfReader *reader, Die unit) {
     g_autoptr(GArray) spans = spans_of(reader, unit);
     for (guint i = 0, covered = 0; i < spans->len; i++) {
         const Span span = g_array_index(spans, Span, i);
-        if (span.first > covered && dwarf_site(reader, span.first)->index > 0)
+        const DwarfSite *site = dwarf_site(reader, span.first);
+        if (span.first > covered && site->index > 0 &&
+            reader->input->is_inside_function(reader->input->data, site->address))
             dwarf_fault(reader, "a unit's address range starts inside a function");
         covered = MAX(covered, span.end);
     }

@@ -33,12 +33,21 @@ const char *elf_name_address(void *data, uint64_t address) {
     return program_string(reader->program, name->str);
 }
 
-// A linker leaves the ranges of the code that it dropped, at addresses that have no code.
-static bool holds_range(void *data, uint64_t start, uint64_t end) {
-    const Object *object = ((const ElfReader *)data)->object;
-    const Section *section = object_section_at(object, start);
-    return start == end ||
-           (section_is_code(section) ? end <= section_end(section) : object->is_linked);
+// A linker leaves the ranges of the code that it dropped. A unit's then start below all code, or at
+// -1 or -2, and those within it at any offset from there.
+static bool holds_range(void *data, uint64_t start, uint64_t end, bool of_unit) {
+    const ElfReader *reader = data;
+    const Section *section = object_section_at(reader->object, start);
+    if (start == end || section_is_code(section))
+        return start == end || end <= section_end(section);
+    return reader->object->is_linked &&
+           (!of_unit || start >= UINT64_MAX - 1 || reader->sites->len == 0 ||
+            start < g_array_index(reader->sites, DwarfSite, 0).address);
+}
+
+static bool is_inside_function(void *data, uint64_t address) {
+    const ElfSymbol *symbol = object_symbol_at(((const ElfReader *)data)->object, address);
+    return symbol && address > symbol->location;
 }
 
 void elf_read_debug_info(ElfReader *reader, const Artifact *artifact) {
@@ -54,6 +63,7 @@ void elf_read_debug_info(ElfReader *reader, const Artifact *artifact) {
             .section_stride = object_location(reader->object, 1, 0),
             .verify = !artifact->skip_validation,
             .holds_range = holds_range,
+            .is_inside_function = is_inside_function,
             .skip_variables = artifact->skip_variables,
             .name_register = name_register,
             .name_address = elf_name_address,
