@@ -105,10 +105,10 @@ static const struct {
 };
 
 #define PLANE(kind, value)                                                                         \
-    { PLAIN, EXTENSION("KHR_shader_subgroup_" kind), "o[0] = float(" value ");" }
+    {PLAIN, EXTENSION("KHR_shader_subgroup_" kind), "o[0] = float(" value ");"}
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are literals that are joined
 #define ATOMIC(extension, declaration, operation)                                                  \
-    { "0 " STORAGE " 1 0 0 0", TYPES EXTENSION(extension) declaration, operation ";" }
+    {"0 " STORAGE " 1 0 0 0", TYPES EXTENSION(extension) declaration, operation ";"}
 // NOLINTEND(bugprone-macro-parentheses)
 #define IN_BUFFER(member) "layout(binding = 1) buffer S { " member "; };"
 
