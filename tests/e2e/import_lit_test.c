@@ -64,7 +64,8 @@ static const struct {
     {"t.cl",
      "// RUN: %clang --target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -g -DN=3 -S %s -o - | "
      "FileCheck %s\n"
-     "// CHECK: .loc\n// CHECK: _mov_b32{{.*}} 3\nkernel void k(global int *p) { *p = N; }\n",
+     "// CHECK: .loc\n// CHECK: v_{{(dual_)?}}mov_b32{{.*}} 3\n"
+     "kernel void k(global int *p) { *p = N; }\n",
      0},
     {"t.c",
      "// RUN: %clang_cc1 -triple nvptx64 -emit-llvm -o - %s | FileCheck %s\n"
