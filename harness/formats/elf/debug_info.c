@@ -38,8 +38,10 @@ const char *elf_name_address(void *data, uint64_t address) {
 static bool holds_range(void *data, uint64_t start, uint64_t end, bool of_unit) {
     const ElfReader *reader = data;
     const Section *section = object_section_at(reader->object, start);
-    if (start == end || section_is_code(section))
-        return start == end || end <= section_end(section);
+    if (start == end)
+        return true;
+    if (section_is_code(section))
+        return end <= section_end(section);
     return reader->object->is_linked &&
            (!of_unit || start >= UINT64_MAX - 1 || reader->sites->len == 0 ||
             start < g_array_index(reader->sites, DwarfSite, 0).address);
