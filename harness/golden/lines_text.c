@@ -69,8 +69,7 @@ static const Link *link_under(Writer *writer, const Frame *frame, const Link *ca
 }
 
 // An instruction with no location, and one at line 0 of its own function, are the same to a user.
-static const Link *chain_of(Writer *writer, const Instruction *instruction) {
-    const Frame *frame = instruction->frame;
+static const Link *chain_of(Writer *writer, const Frame *frame) {
     if (!frame || (frame->line == 0 && !frame->caller))
         return NULL;
     const Link *link = g_hash_table_lookup(writer->by_frame, frame);
@@ -121,14 +120,14 @@ static void append_chain(Writer *writer, const Link *innermost, const Function *
 // Appends the run of instructions from `first` that share their lines, and returns its end.
 static guint append_run(Writer *writer, const Function *function, guint first) {
     GString *out = writer->out;
-    const Link *chain = chain_of(writer, function_instruction(function, first));
+    const Link *chain = chain_of(writer, function_instruction(function, first)->frame);
     append_chain(writer, chain, function);
     size_t line_start = out->len;
     guint next = first;
     g_string_append(out, "     ");
     for (; next < function->instructions->len; next++) {
         const Instruction *instruction = function_instruction(function, next);
-        if (chain_of(writer, instruction) != chain)
+        if (chain_of(writer, instruction->frame) != chain)
             break;
         if (next > first && out->len - line_start + strlen(instruction->mnemonic) >= WRAP_COLUMN) {
             line_start = out->len + 1;
@@ -138,6 +137,18 @@ static guint append_run(Writer *writer, const Function *function, guint first) {
     }
     g_string_append_c(out, '\n');
     return next;
+}
+
+// It is nearly always the first instruction's line, and is then left out.
+static void append_opening(Writer *writer, const Function *function) {
+    const Frame *opening = function->opening;
+    if (!opening || function->instructions->len == 0)
+        return;
+    const Frame *first = function_instruction(function, 0)->frame;
+    if (first && first->file == opening->file && first->line == opening->line)
+        return;
+    append_chain(writer, chain_of(writer, opening), function);
+    g_string_append(writer->out, "      (prologue)\n");
 }
 
 static void append_warnings(GString *out, const GPtrArray *findings) {
@@ -163,6 +174,7 @@ char *lines_text(const Program *program, Locator *locator, const GPtrArray *find
         const Function *function = program->functions->pdata[i];
         g_string_append_printf(out, "%s%s\n", i > 0 ? "\n" : "", function->name);
         g_ptr_array_set_size(last, 0);
+        append_opening(&writer, function);
         for (guint at = 0; at < function->instructions->len;)
             at = append_run(&writer, function, at);
     }

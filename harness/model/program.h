@@ -73,6 +73,7 @@ typedef struct Function {
     const char *symbol;   // in LLVM IR, the name that no other function has; else `name`
     const char *heading;  // its first lines in `code`, without the last newline; NULL for "name:"
     GArray *instructions; // of Instruction
+    const Frame *opening; // for the prologue that a later assembler adds; NULL if none does
 } Function;
 
 typedef enum DeclarationKind {

@@ -104,6 +104,20 @@ TEST_EACH(directives_lookup_and_the_promise_work_in_any_language, languages) {
     assert_has(karat(1, "run"), "[not-code]");
 }
 
+TEST(the_line_that_ptxas_gives_its_prologue_is_in_the_golden) {
+    put_suite("");
+    put("fixtures/k.py", "def half(i):\n    j = i // 2\n    k = j\n");
+    put_ptx("fixtures/k.py", "", format(".loc 1 2 0\n.loc 1 3 0\n%s", shift_at(2)));
+    karat(0, "update");
+    assert_lacks(sh("cat golden/*/*.lines.lines").out, "prologue");
+    put_ptx("fixtures/k.py", "", format(".loc 1 1 0\n%s", shift_at(2)));
+    assert_has(karat(1, "run"), "+  def half(i):");
+    karat(0, "update");
+    assert_has(sh("cat golden/*/*.lines.lines").out, "  def half(i):\n      (prologue)\n");
+    put_ptx("fixtures/k.py", "", format(".loc 1 3 0\n%s", shift_at(2)));
+    assert_has(karat(1, "run"), "+  k = j");
+}
+
 TEST(a_line_in_another_projects_file_is_not_the_fixtures) {
     put_suite("");
     put("fixtures/k.py", "#@ maps: \"i // 4\"\nj = i // 4\n");

@@ -249,6 +249,15 @@ static void add_other(BodyReader *reader, const Statement *statement) {
     g_string_append(reader->label, text->str);
 }
 
+// ptxas puts its prologue on the first `.loc`, even where another follows before any instruction.
+static bool read_location(BodyReader *reader, const Statement *statement, GHashTable *seen) {
+    Function *function = reader->symbol->function;
+    reader->frame = ptx_read_location(reader->ptx, statement, function, seen);
+    if (!function->opening && function->instructions->len == 0)
+        function->opening = reader->frame;
+    return reader->frame != NULL;
+}
+
 static bool write_body(BodyReader *reader, Block body, GError **error) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const Statement *at = body.first; at < body.end; at++) {
@@ -256,8 +265,7 @@ static bool write_body(BodyReader *reader, Block body, GError **error) {
             add_instruction(reader, at->text);
         else if (!ptx_directive(at, ".loc"))
             add_other(reader, at);
-        else if (!(reader->frame =
-                       ptx_read_location(reader->ptx, at, reader->symbol->function, seen)))
+        else if (!read_location(reader, at, seen))
             return error_set(error, ERROR_INPUT,
                              "the PTX is cut or corrupt: the .loc on its line %u has no line, or a "
                              "file that no .file declares",
