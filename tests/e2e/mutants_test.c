@@ -11,6 +11,26 @@ TEST_EACH(each_mutant_that_passes_is_on_the_list_of_what_goldens_ignore, format_
     ck_assert_msg(campaign_run(&campaign, report), "%.3000s", report->str);
 }
 
+static const char *score_in(const char *folder, const char *only) {
+    const Campaign campaign = {folder, .seed = 1, .count = 30, .stride = 1, .only = only};
+    put(format("%s/karat.yaml", folder), "");
+    put(format("%s/fixtures/k.cl", folder), "//@ targets: amdgpu nvptx\n//@ debug: full\n"
+                                            "kernel void k(global int *p) { p[0] = p[1]; }\n");
+    GString *report = g_string_new(NULL);
+    campaign_run(&campaign, report);
+    return keep(g_string_free(report, FALSE));
+}
+
+static const char *const formats_with_paths[] = {"elf", "ptx", "llvm"};
+
+TEST_EACH(a_seed_gives_the_same_mutants_in_any_checkout, formats_with_paths) {
+    const char *here = keep(g_get_current_dir());
+    const char *score = score_in(format("%s/a", here), formats_with_paths[row]);
+    assert_has(score, " 1       30 ");
+    ck_assert_str_eq(score_in(format("%s/a-much/longer-path", here), formats_with_paths[row]),
+                     score);
+}
+
 TEST(the_manual_has_each_row_of_that_list) {
     const char *page = get(project_path("docs/goldens.md"));
     for (const Ignored *entry = ignored; entry->format; entry++)

@@ -1,4 +1,6 @@
 // Makes the mutants of each format, and keeps the score.
+#include <unistd.h>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "tests/mutants/mutants.h"
@@ -75,9 +77,17 @@ static GPtrArray *load_cases(const Plan *plan, GPtrArray *fixtures) {
     return cases;
 }
 
+// Artifacts have their suite's path in them. By its real one, a seed would give other mutants in
+// each checkout.
+static Config *enter_suite(const char *folder, GError **error) {
+    if (chdir(folder) != 0)
+        g_error("cannot enter %s: %s", folder, g_strerror(errno));
+    return config_load("/proc/self/cwd", error);
+}
+
 bool campaign_run(const Campaign *campaign, GString *report) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Config) config = config_load(campaign->suite, &error);
+    g_autoptr(Config) config = enter_suite(campaign->suite, &error);
     const char *const none[] = {NULL};
     g_autoptr(Selection) selection = config ? selection_new(config, none, none, &error) : NULL;
     g_autoptr(Plan) plan = selection ? plan_new(config, selection, &error) : NULL;

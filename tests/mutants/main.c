@@ -8,9 +8,8 @@ int main(int count, char **arguments) {
         fputs("usage: mutants COUNT SEED [FORMAT], in a suite's folder\n", stderr);
         return 2;
     }
-    g_autofree char *folder = g_get_current_dir();
     const Campaign campaign = {
-        .suite = folder,
+        .suite = ".",
         .count = (guint)g_ascii_strtoull(arguments[1], NULL, 10),
         .seed = (guint)g_ascii_strtoull(arguments[2], NULL, 10),
         .stride = 1,

@@ -72,7 +72,7 @@ const Ignored *ignored_find(const Format *format, const char *change);
 
 // campaign.c
 typedef struct Campaign {
-    const char *suite; // its folder
+    const char *suite; // its folder, which becomes the working one
     guint seed;
     guint count;
     guint stride;     // 1 takes all of the suite's cases

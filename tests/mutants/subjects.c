@@ -29,7 +29,7 @@ static GBytes *compile_with_clang(const Settings *settings, const char *const *f
     g_strv_builder_add_many(builder, KARAT_LLVM_BINDIR "/clang", "--target=amdgcn-amd-amdhsa",
                             "-nogpulib", settings->opt > 0 ? "-O2" : "-O0",
                             debug_flags[settings->debug], source_path(settings->source), "-o",
-                            output, NULL);
+                            output, "-fdebug-compilation-dir", settings->root, NULL);
     g_strv_builder_addv(builder, (const char **)flags);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_autoptr(Process) process =
