@@ -41,6 +41,12 @@ void inputs_resume(Inputs *inputs) {
         recording = inputs;
 }
 
+Inputs *inputs_exchange(Inputs *inputs) {
+    Inputs *earlier = recording;
+    recording = inputs;
+    return earlier;
+}
+
 static bool holds(const char *name, const char *state) {
     g_autofree char *now = input_state(name);
     return g_strcmp0(now, state) == 0;

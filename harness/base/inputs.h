@@ -9,10 +9,12 @@
 typedef struct Inputs Inputs;
 
 // Notes go to the recording that started last, until it is paused or finished. With none they cost
-// nothing. The other three take NULL.
+// nothing. The other four take NULL.
 Inputs *inputs_start(void);
 void inputs_pause(Inputs *inputs);
 void inputs_resume(Inputs *inputs);
+// For work that takes turns: gives the recording that notes went to until now, or NULL.
+Inputs *inputs_exchange(Inputs *inputs);
 // Spoils it if an input has changed since it started.
 void inputs_finish(Inputs *inputs);
 void inputs_free(Inputs *inputs);

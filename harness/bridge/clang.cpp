@@ -1,5 +1,6 @@
 #include "bridge/clang.h"
 
+#include <clang/Basic/Stack.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -15,6 +16,11 @@
 using namespace clang;
 
 namespace {
+
+// clang measures its depth from where it first ran, which must not be the stack of a turn.
+__attribute__((constructor)) void note_main_stack() {
+    noteBottomOfStack();
+}
 
 struct IncludeWatcher final : PPCallbacks {
     const ClangInput &input;

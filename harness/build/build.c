@@ -1,6 +1,7 @@
 #include "build/build.h"
 
 #include "base/text.h"
+#include "base/turns.h"
 #include "compilers/compiler.h"
 #include "model/coverage.h"
 #include "passes/trace.h"
@@ -156,6 +157,7 @@ Build *build_new(const Settings *settings, const BuildOptions *options) {
     if (options->timeout_seconds > 0)
         build->settings.timeout_seconds = options->timeout_seconds;
     run_compiler(build, options);
+    turn_pass();
     read_compiled(build, options->kinds);
     return build;
 }

@@ -71,11 +71,11 @@ static bool done(void *data, const CaseEnd *end) {
 ExitCode print_each_case(const Config *config, const GPtrArray *cases, const CasePrinter *printer) {
     Printing printing = {.printer = printer};
     terminal_init(&printing.errors, stderr, NULL, NULL);
-    g_autoptr(Workers) workers = workers_new(config, &(WorkerOptions){.count = 1,
-                                                                      .memory_mebibytes = -1,
-                                                                      .repeats = printer->repeats,
-                                                                      .work = work,
-                                                                      .data = (void *)printer});
+    g_autoptr(Workers) workers =
+        workers_new(config, &(WorkerOptions){.count = 1,
+                                             .memory_mebibytes = -1,
+                                             .repeats = printer->repeats,
+                                             .job = {work, .data = (void *)printer}});
     g_autoptr(GError) error = NULL;
     return workers_run(workers, cases, done, &printing, &error) ? printing.code
                                                                 : command_fail(error);

@@ -90,7 +90,7 @@ static bool add_known_bugs(const Config *config, const Source *source, GError **
     Checker checker = {0};
     g_autoptr(Workers) workers = workers_new(
         config,
-        &(WorkerOptions){.count = 1, .memory_mebibytes = -1, .work = try_case, .data = &checker});
+        &(WorkerOptions){.count = 1, .memory_mebibytes = -1, .job = {try_case, .data = &checker}});
     if (!workers_run(workers, fixture->cases, note_failures, directives, error))
         return false;
     if (directives->len == 0)

@@ -6,6 +6,9 @@
 
 #include "base/process.h"
 
+// What a worker prints as it dies of that.
+#define STACK_OVERFLOWED "the stack overflowed"
+
 // Answers a request, in a worker. Returns false if the process is of no further use.
 typedef bool (*Serve)(void *data, const char *request, GString *reply);
 

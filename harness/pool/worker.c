@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/bounds.h"
+#include "base/turns.h"
 
 enum {
     CHANNEL = 3,
@@ -81,9 +82,10 @@ static void limit_memory(uint64_t in_use, uint64_t mebibytes) {
 static uintptr_t stack_end;
 
 static void on_fault(int number, siginfo_t *info, G_GNUC_UNUSED void *context) {
-    static const char words[] = "the stack overflowed: is something nested very deeply?\n";
+    static const char words[] = STACK_OVERFLOWED ": is something nested very deeply?\n";
     const uintptr_t address = (uintptr_t)info->si_addr;
-    if (MAX(address, stack_end) - MIN(address, stack_end) < MEBIBYTE)
+    if (MAX(address, stack_end) - MIN(address, stack_end) < MEBIBYTE ||
+        turn_overflowed(info->si_addr))
         (void)!write(STDERR_FILENO, words, sizeof words - 1);
     (void)raise(number);
 }

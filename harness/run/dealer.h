@@ -13,3 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dealer, dealer_free)
 
 // NULL if there is none left for that worker.
 const Case *dealer_next(Dealer *dealer, uint32_t worker);
+// What dealer_next would give that worker, if it can go in one batch with the `taken` cases that
+// the worker has just got, and leaves the other workers their share. Else NULL.
+const Case *dealer_peek(const Dealer *dealer, uint32_t worker, uint32_t taken);
+// It is dealt again, to any worker, and in no batch.
+void dealer_take_back(Dealer *dealer, const Case *test);

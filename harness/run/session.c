@@ -41,11 +41,15 @@ static void forget(void *data) {
     checker_reset(&((Session *)data)->checker);
 }
 
-// A run that wants to see the compiler at work has none.
+static bool watches_compiler(const SessionOptions *options) {
+    const CheckOptions *check = &options->check;
+    return options->channels || check->repeat > 0 || check->build.dump_dir ||
+           check->build.time_passes;
+}
+
 static Cache *open_cache(const Config *config, const SessionOptions *options) {
     const CheckOptions *check = &options->check;
-    if (options->cache_mebibytes == 0 || options->channels || check->repeat > 0 ||
-        check->build.dump_dir || check->build.time_passes)
+    if (options->cache_mebibytes == 0 || watches_compiler(options))
         return NULL;
     const char *chosen = g_getenv("KARAT_CACHE_DIR");
     g_autofree char *folder =
@@ -68,9 +72,8 @@ static void renew_workers(Session *session) {
                                          .memory_mebibytes = options->memory_mebibytes,
                                          .repeats = options->check.repeat,
                                          .may_stop = options->fail_fast,
-                                         .work = check_case,
-                                         .forget = forget,
-                                         .data = session,
+                                         .may_batch = !watches_compiler(options),
+                                         .job = {check_case, forget, session},
                                      });
 }
 

@@ -1,5 +1,6 @@
 #include "run/workers.h"
 
+#include "base/turns.h"
 #include "compilers/compiler.h"
 #include "pool/pool.h"
 #include "run/crash.h"
@@ -7,50 +8,38 @@
 
 // An external compiler's own time limit gives a better message, so it must strike first.
 enum { GRACE_SECONDS = 2 };
+enum { BATCH_LEAST_MEBIBYTES = 1024 };
+
+// What a batch should take, if its cases are like the last ones.
+static const double batch_aim_seconds = BATCH_SECONDS / 4.0;
 
 struct Workers {
-    const Config *config;
     WorkerOptions options;
     Pool *pool;
-    uint32_t round; // of workers_run; a worker's copy is that of its last task
-    // In a worker, which reads fixtures itself, since it outlives the plan that it was forked with.
-    Fixture *fixture;
+    uint32_t round; // of workers_run
+    BatchServer server;
 };
+
+// A task's cases, which have the same limits.
+typedef struct Dealt {
+    uint32_t worker;
+    GPtrArray *cases;
+} Dealt;
 
 typedef struct Round {
     Workers *workers;
     Dealer *dealer;
+    GHashTable *dealt; // each Dealt that a worker has
+    uint32_t *sizes;   // by worker: the most cases for its next batch
     bool stopped;
     bool (*done)(void *data, const CaseEnd *end);
     void *data;
 } Round;
 
-// A request is "ROUND\nKEY\nFIXTURE".
-static bool serve(void *data, const char *request, GString *reply) {
-    Workers *workers = data;
-    crash_watch();
-    g_auto(GStrv) parts = g_strsplit(request, "\n", 3);
-    const uint32_t round = (uint32_t)g_ascii_strtoull(parts[0], NULL, 10);
-    if (round != workers->round && workers->options.forget)
-        workers->options.forget(workers->options.data);
-    if (round != workers->round || !workers->fixture ||
-        !g_str_equal(workers->fixture->name, parts[2])) {
-        g_clear_pointer(&workers->fixture, fixture_free);
-        workers->fixture = fixture_load(workers->config, parts[2]);
-    }
-    workers->round = round;
-    const Case *test = fixture_find_case(workers->fixture, parts[1]);
-    if (!test)
-        return true;
-    g_autoptr(json_t) answer = workers->options.work(workers->options.data, test);
-    json_append(reply, answer, JSON_COMPACT);
-    return !compile_spoiled_process(case_settings(test));
-}
-
 Workers *workers_new(const Config *config, const WorkerOptions *options) {
     Workers *workers = g_new(Workers, 1);
-    *workers = (Workers){.config = config, .options = *options};
-    workers->pool = pool_new(options->count, serve, workers);
+    *workers = (Workers){.options = *options, .server = {config, .job = options->job}};
+    workers->pool = pool_new(options->count, batch_serve, &workers->server);
     return workers;
 }
 
@@ -73,6 +62,38 @@ static Limits limits_of(const WorkerOptions *options, const Case *test) {
     };
 }
 
+// A batch has one limit on memory, which only a large one makes fair.
+static bool suits_batch(const WorkerOptions *options, const Case *test, Limits batch) {
+    const Limits own = limits_of(options, test);
+    return options->may_batch && !options->may_stop && !test->compiler->external &&
+           !compile_needs_new_process(case_settings(test)) &&
+           own.timeout_seconds == batch.timeout_seconds &&
+           own.memory_mebibytes == batch.memory_mebibytes &&
+           (own.memory_mebibytes == 0 || own.memory_mebibytes >= BATCH_LEAST_MEBIBYTES);
+}
+
+static void dealt_free(void *dealt) {
+    g_ptr_array_unref(((Dealt *)dealt)->cases);
+    g_free(dealt);
+}
+
+static const Dealt *deal_with(Round *round, uint32_t worker, const Case *first) {
+    const WorkerOptions *options = &round->workers->options;
+    const Limits limits = limits_of(options, first);
+    GPtrArray *cases = g_ptr_array_new();
+    g_ptr_array_add(cases, (Case *)first);
+    const uint32_t most = suits_batch(options, first, limits) ? round->sizes[worker] : 1;
+    while (cases->len < most) {
+        const Case *next = dealer_peek(round->dealer, worker, cases->len);
+        if (!next || !suits_batch(options, next, limits))
+            break;
+        g_ptr_array_add(cases, (Case *)dealer_next(round->dealer, worker));
+    }
+    Dealt *dealt = g_memdup2(&(Dealt){worker, cases}, sizeof(Dealt));
+    g_hash_table_add(round->dealt, dealt);
+    return dealt;
+}
+
 static bool next_task(void *data, uint32_t worker, Task *task) {
     Round *round = data;
     const Case *test = round->stopped ? NULL : dealer_next(round->dealer, worker);
@@ -80,12 +101,13 @@ static bool next_task(void *data, uint32_t worker, Task *task) {
         return false;
     const WorkerOptions *options = &round->workers->options;
     const Limits limits = limits_of(options, test);
+    const Dealt *dealt = deal_with(round, worker, test);
     *task = (Task){
-        .tag = test,
-        .request =
-            g_strdup_printf("%u\n%s\n%s", round->workers->round, test->key, test->fixture->name),
+        .tag = dealt,
+        .request = batch_request(round->workers->round, dealt->cases),
         .timeout_seconds = limits.timeout_seconds * (1 + options->repeats) +
-                           (test->compiler->external ? GRACE_SECONDS : 0),
+                           (test->compiler->external ? GRACE_SECONDS : 0) +
+                           (dealt->cases->len > 1 ? BATCH_SECONDS : 0),
         .memory_mebibytes = limits.memory_mebibytes,
         .needs_new_worker = compile_needs_new_process(case_settings(test)),
     };
@@ -97,8 +119,8 @@ static bool ran_out_of_memory(const char *output) {
            strstr(output, "failed to allocate");
 }
 
-static void explain_death(const Workers *workers, const TaskEnd *end, GPtrArray *findings) {
-    const Case *test = end->tag;
+static void explain_death(const Workers *workers, const Case *test, const TaskEnd *end,
+                          GPtrArray *findings) {
     const char *path = test->fixture->path;
     const Limits limits = limits_of(&workers->options, test);
     g_autofree char *how = process_end_text(end->end, end->code);
@@ -118,18 +140,69 @@ static void explain_death(const Workers *workers, const TaskEnd *end, GPtrArray 
     crash_append_output(finding, end->output);
 }
 
-static void task_done(void *data, const TaskEnd *end) {
-    Round *round = data;
-    const Case *test = end->tag;
+static void end_case(Round *round, const CaseEnd *end) {
+    round->stopped |= !round->done(round->data, end);
+}
+
+static void end_in_death(Round *round, const Case *test, const TaskEnd *end) {
     g_autoptr(GPtrArray) findings = findings_new();
-    g_autoptr(json_t) reply =
-        end->reply ? json_loadb(end->reply->str, end->reply->len, 0, NULL) : NULL;
-    if (!end->reply)
-        explain_death(round->workers, end, findings);
-    else if (!reply)
+    explain_death(round->workers, test, end, findings);
+    end_case(round, &(CaseEnd){test, end->seconds, NULL, findings});
+}
+
+// The case whose turn it was fails, with no second try that could hide a rare crash. But it gets
+// one where it ran out of what a batch has less of.
+static void take_death(Round *round, const Dealt *dealt, TaskEnd end) {
+    int failed = 0;
+    if (dealt->cases->len > 1) {
+        failed = batch_last_turn(&end.output);
+        if (ran_out_of_memory(end.output) || strstr(end.output, STACK_OVERFLOWED))
+            failed = -1;
+    }
+    for (int i = 0; i < (int)dealt->cases->len; i++)
+        if (i == failed)
+            end_in_death(round, dealt->cases->pdata[i], &end);
+        else
+            dealer_take_back(round->dealer, dealt->cases->pdata[i]);
+    round->sizes[dealt->worker] = 1;
+}
+
+static void take_answer(Round *round, const Case *test, BatchAnswer answer) {
+    g_autoptr(GPtrArray) findings = findings_new();
+    if (!answer.value)
         findings_add(findings, CHECK_DIRECTIVE, test->fixture->path, 0,
                      "the fixture changed during the run, and no longer has this case");
-    round->stopped |= !round->done(round->data, &(CaseEnd){test, end->seconds, reply, findings});
+    end_case(round, &(CaseEnd){test, answer.seconds, answer.value, findings});
+}
+
+static void take_reply(Round *round, const Dealt *dealt, const TaskEnd *end) {
+    const GPtrArray *cases = dealt->cases;
+    const Limits limits = limits_of(&round->workers->options, cases->pdata[0]);
+    g_autoptr(json_t) reply = json_loadb(end->reply->str, end->reply->len, 0, NULL);
+    guint ended = 0;
+    for (guint i = 0; i < cases->len; i++) {
+        const BatchAnswer answer = batch_answer(reply, i);
+        ended += answer.is_done;
+        if (!answer.is_done)
+            dealer_take_back(round->dealer, cases->pdata[i]);
+        else if (cases->len > 1 && answer.seconds > limits.timeout_seconds)
+            end_in_death(
+                round, cases->pdata[i],
+                &(TaskEnd){.seconds = answer.seconds, .end = PROCESS_TIMED_OUT, .output = ""});
+        else
+            take_answer(round, cases->pdata[i], answer);
+    }
+    round->sizes[dealt->worker] =
+        (uint32_t)MIN(batch_aim_seconds * ended / end->seconds, MOST_TURN_TAKERS);
+}
+
+static void task_done(void *data, const TaskEnd *end) {
+    Round *round = data;
+    if (end->reply)
+        take_reply(round, end->tag, end);
+    else
+        take_death(round, end->tag, *end);
+    g_hash_table_remove(round->dealt, end->tag);
 }
 
 bool workers_run(Workers *workers, const GPtrArray *cases,
@@ -137,7 +210,9 @@ bool workers_run(Workers *workers, const GPtrArray *cases,
     const WorkerOptions *options = &workers->options;
     g_autoptr(Dealer) dealer =
         dealer_new(cases, options->count, options->count == 1 || options->may_stop);
-    Round round = {.workers = workers, .dealer = dealer, .done = done, .data = data};
+    g_autoptr(GHashTable) dealt = g_hash_table_new_full(NULL, NULL, dealt_free, NULL);
+    g_autofree uint32_t *sizes = g_new0(uint32_t, options->count);
+    Round round = {workers, dealer, dealt, sizes, .done = done, .data = data};
     workers->round++;
     const PoolClient client = {next_task, task_done, &round, .in_step = options->may_stop};
     return pool_run(workers->pool, &client, error);

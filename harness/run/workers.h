@@ -1,7 +1,7 @@
 // Worker processes that compile cases. A crash or a hang fails one case, and no other.
 #pragma once
 
-#include "suite/fixture.h"
+#include "run/batch.h"
 
 typedef struct WorkerOptions {
     uint32_t count;
@@ -9,10 +9,8 @@ typedef struct WorkerOptions {
     int64_t memory_mebibytes; // likewise, with -1
     uint32_t repeats;         // further compiles of each case, which get their own time
     bool may_stop;            // a worker takes no case until `done` has seen its last one
-    // These run in a worker. `forget` says that files may have changed, and may be NULL.
-    json_t *(*work)(void *data, const Case *test);
-    void (*forget)(void *data);
-    void *data;
+    bool may_batch;           // the work for several small cases may take turns
+    CaseWork job;
 } WorkerOptions;
 
 typedef struct CaseEnd {

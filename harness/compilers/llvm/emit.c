@@ -1,6 +1,8 @@
 // The back end: from the optimised module to the artifact.
 #include "compilers/llvm/job.h"
 
+#include "base/turns.h"
+
 typedef enum Emission {
     EMIT_ARTIFACT,
     EMIT_ASSEMBLY, // as llc prints it
@@ -56,6 +58,7 @@ static bool run_back_end(LlvmJob *job) {
     const Observer *observer = job->compilation->observer;
     Artifact *artifact = &job->compilation->compiled->artifact;
     const bool forks = job->backend.single_use;
+    turn_pass();
     const gint64 started = g_get_monotonic_time();
     job->stage = STAGE_BACK_END;
     llvm_checkpoint(job, NULL);

@@ -2,13 +2,12 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/ErrorHandling.h>
-#include <setjmp.h>
 
 #include "base/text.h"
+#include "base/turns.h"
 
 // LLVM's fatal-error handler takes no data and must not return.
 static LlvmJob *running;
-static jmp_buf escape;
 static bool gave_up;
 
 bool llvm_gave_up(void) {
@@ -74,14 +73,18 @@ void llvm_job_free(LlvmJob *job) {
 
 static void on_fatal_error(const char *reason) {
     log_message(running, "error", reason);
-    longjmp(escape, 1);
+    longjmp(running->escape, 1);
+}
+
+static void catch_fatal_errors(LlvmJob *job) {
+    running = job;
+    LLVMInstallFatalErrorHandler(on_fatal_error);
 }
 
 bool llvm_job_run(LlvmJob *job, LlvmSteps steps, const void *data) {
-    running = job;
     job->step_start = g_get_monotonic_time();
-    LLVMInstallFatalErrorHandler(on_fatal_error);
-    if (setjmp(escape)) {
+    catch_fatal_errors(job);
+    if (setjmp(job->escape)) {
         // The passes that were running still point into the context, so it cannot be freed.
         LLVMResetFatalErrorHandler();
         llvm_forget_machines();
@@ -92,6 +95,12 @@ bool llvm_job_run(LlvmJob *job, LlvmSteps steps, const void *data) {
     const bool finished = steps(job, data);
     LLVMResetFatalErrorHandler();
     return finished && (!job->has_errors || compilation_fail(job->compilation, NULL));
+}
+
+void llvm_job_pass_turn(LlvmJob *job) {
+    LLVMResetFatalErrorHandler();
+    turn_pass();
+    catch_fatal_errors(job);
 }
 
 bool llvm_job_fail(LlvmJob *job, LLVMValueRef instruction, const char *format, ...) {

@@ -4,6 +4,7 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm/Config/llvm-config.h>
+#include <setjmp.h>
 
 #include "bridge/modules.h"
 #include "bridge/passes.h"
@@ -25,6 +26,7 @@ typedef struct LlvmJob {
     bool has_errors;   // one of those messages was an error
     gint64 step_start; // microseconds
     GString *command;  // the shell line so far that repeats the compile; NULL if there is none
+    jmp_buf escape;    // from a fatal error
 } LlvmJob;
 
 // job.c
@@ -33,6 +35,8 @@ void llvm_job_free(LlvmJob *job);
 typedef bool (*LlvmSteps)(LlvmJob *job, const void *data);
 // Runs `steps`. An error or a fatal error from LLVM becomes a finding, and the result false.
 bool llvm_job_run(LlvmJob *job, LlvmSteps steps, const void *data);
+// turn_pass, for those steps.
+void llvm_job_pass_turn(LlvmJob *job);
 Sink llvm_job_log(LlvmJob *job);
 // Logs an error, at the instruction's line if it has one, and fails the compile.
 bool llvm_job_fail(LlvmJob *job, LLVMValueRef instruction, const char *format, ...)

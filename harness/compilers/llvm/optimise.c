@@ -29,6 +29,7 @@ static bool run_step(LlvmJob *job, const char *name, bool (*step)(LlvmJob *job, 
 }
 
 bool llvm_optimise(LlvmJob *job, bool whole_program) {
+    llvm_job_pass_turn(job);
     llvm_job_dump(job, "input.ll");
     if (settings_skip_optimiser(job->settings) && !whole_program) {
         llvm_command_finish(job, NULL, false);

@@ -1,5 +1,6 @@
 // From a front end's SPIR-V to the artifact.
 #include "base/text.h"
+#include "base/turns.h"
 #include "bridge/spirv_opt.h"
 #include "compilers/spirv/job.h"
 #include "formats/spirv/validate.h"
@@ -137,6 +138,7 @@ static bool optimise(SpirvJob *job, const GPtrArray *flags, const char *front_en
 
 bool spirv_job_finish(SpirvJob *job, const char *front_end) {
     Compilation *compilation = job->compilation;
+    turn_pass();
     if (!job->settings->keep_debug) {
         g_autoptr(GBytes) whole = job->module;
         job->module = spirv_lower_debug_level(whole, job->settings->debug);

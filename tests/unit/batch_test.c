@@ -1,0 +1,164 @@
+// Cases that share a worker's task end as they would alone.
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/bounds.h"
+#include "base/turns.h"
+#include "run/workers.h"
+#include "suite/plan.h"
+#include "tests/support/test.h"
+
+enum { CASES = 24, ODD_ONE = 9 };
+
+typedef struct Trial {
+    void (*trouble)(void); // befalls the odd one, in its second turn
+    int in_progress;       // in a worker
+    bool is_batched;       // the odd one is
+    const char *ends[CASES];
+    int most_at_once;
+} Trial;
+
+static Trial trial;
+
+static int number_of(const Case *test) {
+    return (int)g_ascii_strtoull(test->fixture->name, NULL, 10);
+}
+
+static json_t *work(G_GNUC_UNUSED void *data, const Case *test) {
+    trial.in_progress++;
+    fprintf(stderr, "noise of %d\n", number_of(test));
+    turn_pass();
+    const int at_once = trial.in_progress;
+    trial.is_batched = at_once > 1;
+    if (number_of(test) == ODD_ONE && trial.trouble)
+        trial.trouble();
+    turn_pass();
+    trial.in_progress--;
+    return json_pack("[ii]", number_of(test), at_once);
+}
+
+static bool note_end(G_GNUC_UNUSED void *data, const CaseEnd *end) {
+    const int number = number_of(end->test);
+    ck_assert_ptr_null(trial.ends[number]);
+    trial.ends[number] =
+        end->reply ? "passed" : format("%s", ((const Finding *)end->findings->pdata[0])->message);
+    if (end->reply)
+        ck_assert_int_eq(json_integer_value(json_array_get(end->reply, 0)), number);
+    trial.most_at_once =
+        MAX(trial.most_at_once, (int)json_integer_value(json_array_get(end->reply, 1)));
+    return true;
+}
+
+// Returns how the odd one ended. All others must pass.
+static const char *run_cases(WorkerOptions options, const char *directive) {
+    put("karat.yaml", "");
+    for (int i = 0; i < CASES; i++)
+        put(format("fixtures/%02d \\n\".cl", i),
+            format("//@ targets: cpu\n%s\nkernel void k() {}\n", directive));
+    const char *const none[] = {NULL};
+    g_autoptr(Config) config = config_load(".", NULL);
+    g_autoptr(Selection) selection = selection_new(config, none, none, NULL);
+    g_autoptr(Plan) plan = plan_new(config, selection, NULL);
+    options.count = 1;
+    options.memory_mebibytes = -1;
+    options.job.work = work;
+    g_autoptr(Workers) workers = workers_new(config, &options);
+    ck_assert(workers_run(workers, plan->cases, note_end, NULL, NULL));
+    for (int i = 0; i < CASES; i++)
+        if (i != ODD_ONE)
+            ck_assert_pstr_eq(trial.ends[i], "passed");
+    return trial.ends[ODD_ONE];
+}
+
+TEST(small_cases_take_turns) {
+    ck_assert_str_eq(run_cases((WorkerOptions){.may_batch = true}, ""), "passed");
+    ck_assert_int_gt(trial.most_at_once, 1);
+}
+
+static const struct {
+    WorkerOptions options;
+    const char *directive;
+} lone_cases[] = {
+    {{.may_batch = false}, ""},
+    {{.may_batch = true, .may_stop = true}, ""},
+    {{.may_batch = true}, "//@ memory: 512M"},
+    {{.may_batch = true}, "//@ flags: -mllvm -inline-threshold=9"},
+};
+
+TEST_EACH(some_cases_run_alone, lone_cases) {
+    if (strstr(lone_cases[row].directive, "memory"))
+        skip_if_sanitized("the sanitizer's allocator ignores a limit on memory");
+    run_cases(lone_cases[row].options, lone_cases[row].directive);
+    ck_assert_int_eq(trial.most_at_once, 1);
+}
+
+static void crash_once(void) {
+    if (exists("crashed"))
+        return;
+    g_file_set_contents("crashed", "", 0, NULL);
+    fputs("last words\n", stderr);
+    (void)raise(SIGABRT);
+}
+
+static void leave(void) {
+    _exit(3);
+}
+
+static void hang(void) {
+    pause();
+}
+
+static void dawdle(void) {
+    g_usleep(G_USEC_PER_SEC * 6 / 5);
+}
+
+static void lack_memory_in_company(void) {
+    if (trial.is_batched)
+        g_error("failed to allocate");
+}
+
+static void descend(const volatile char *above) {
+    volatile char frame[4096] = {*above};
+    if (frame[0] == 0)
+        descend(frame);
+    frame[1] = 1;
+}
+
+static void overflow(void) {
+    descend("");
+}
+
+static void overflow_in_company(void) {
+    if (trial.is_batched)
+        overflow();
+}
+
+static const struct {
+    void (*trouble)(void);
+    double timeout_seconds;
+    const char *end;
+} troubles[] = {
+    {crash_once, 0, "SIGABRT"},
+    {leave, 0, "3"},
+    {hang, 1, "did not finish in 1 s"},
+    {dawdle, 1, "did not finish in 1 s"},
+    {dawdle, 0, "passed"},
+    {lack_memory_in_company, 0, "passed"},
+    {overflow_in_company, 0, "passed"},
+    {overflow, 0, "the stack overflowed"},
+};
+
+TEST_EACH(trouble_in_a_batch_fails_only_its_case, troubles) {
+    const rlim_t stack_bytes = (rlim_t)8 * MEBIBYTE;
+    setrlimit(RLIMIT_STACK, &(struct rlimit){stack_bytes, stack_bytes});
+    trial.trouble = troubles[row].trouble;
+    const WorkerOptions options = {.may_batch = true,
+                                   .timeout_seconds = troubles[row].timeout_seconds};
+    const char *end = run_cases(options, "");
+    assert_has(end, troubles[row].end);
+    assert_lacks(end, "turn: ");
+    assert_lacks(end, format("noise of %d", ODD_ONE + 1));
+    ck_assert(troubles[row].trouble != crash_once || strstr(end, "last words"));
+}
