@@ -63,6 +63,15 @@ void inputs_finish(Inputs *inputs) {
         inputs->is_spoiled = input_changed_since(name, inputs->started) || !holds(name, state);
 }
 
+bool inputs_unchanged(const Inputs *inputs) {
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, inputs->states);
+    for (void *name, *state; g_hash_table_iter_next(&each, &name, &state);)
+        if (!holds(name, state))
+            return false;
+    return !inputs->is_spoiled;
+}
+
 void inputs_free(Inputs *inputs) {
     g_hash_table_unref(inputs->states);
     g_ptr_array_unref(inputs->ignored);

@@ -17,6 +17,8 @@ void inputs_resume(Inputs *inputs);
 Inputs *inputs_exchange(Inputs *inputs);
 // Spoils it if an input has changed since it started.
 void inputs_finish(Inputs *inputs);
+// Whether a finished recording is sound, and each input is still as it was.
+bool inputs_unchanged(const Inputs *inputs);
 void inputs_free(Inputs *inputs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_free)
 

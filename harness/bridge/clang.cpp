@@ -4,6 +4,7 @@
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/PrecompiledPreamble.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -131,41 +132,84 @@ std::shared_ptr<CompilerInvocation> run_driver(const char *const *arguments, raw
     return options.Diags->hasErrorOccurred() ? nullptr : invocation;
 }
 
-// The driver's work is a twentieth of a small compile. With no flags of the user's, its answers for
-// two files differ only in their names.
-std::shared_ptr<CompilerInvocation> invocation_for(const ClangInput &input, raw_ostream &log) {
-    constexpr size_t most_kept = 64;
-    static llvm::StringMap<CompilerInvocation> kept;
-    if (input.has_flags)
-        return run_driver(input.arguments, log);
-    std::string key;
-    const char *const *file = input.arguments;
-    for (; file[1]; file++)
-        key.append(*file).push_back('\0');
-    if (const auto known = kept.find(key); known != kept.end()) {
-        auto copy = std::make_shared<CompilerInvocation>(known->second);
-        FrontendInputFile &source = copy->getFrontendOpts().Inputs[0];
-        source = FrontendInputFile(*file, source.getKind());
-        copy->getCodeGenOpts().MainFileName = llvm::sys::path::filename(*file).str();
-        return copy;
-    }
-    const uint64_t logged = log.tell();
-    std::shared_ptr<CompilerInvocation> invocation = run_driver(input.arguments, log);
-    if (kept.size() == most_kept)
-        kept.clear();
-    if (invocation && log.tell() == logged)
-        kept.try_emplace(key, *invocation);
-    return invocation;
+IntrusiveRefCntPtr<llvm::vfs::FileSystem> files_for(const ClangInput &input) {
+    const IntrusiveRefCntPtr<llvm::vfs::FileSystem> files(new WatchedFiles(input));
+    return files->setCurrentWorkingDirectory(input.folder) ? nullptr : files;
 }
 
+void set_file(CompilerInvocation &invocation, StringRef path) {
+    FrontendInputFile &source = invocation.getFrontendOpts().Inputs[0];
+    source = FrontendInputFile(path, source.getKind());
+    invocation.getCodeGenOpts().MainFileName = llvm::sys::path::filename(path).str();
+}
+
+struct PreludeWatcher final : PreambleCallbacks {
+    const ClangInput &input;
+    CompilerInstance *clang = nullptr;
+
+    explicit PreludeWatcher(const ClangInput &given) : input(given) {
+    }
+    void BeforeExecute(CompilerInstance &instance) override {
+        clang = &instance;
+    }
+    std::unique_ptr<PPCallbacks> createPPCallbacks() override {
+        return std::make_unique<IncludeWatcher>(input, clang->getPreprocessor());
+    }
+};
+
 } // namespace
+
+struct ClangPrelude {
+    std::shared_ptr<CompilerInvocation> invocation;
+    PrecompiledPreamble parsed;
+};
+
+ClangPrelude *bridge_clang_prelude(const ClangInput *input) {
+    std::string messages;
+    llvm::raw_string_ostream log(messages);
+    const std::shared_ptr<CompilerInvocation> invocation = run_driver(input->arguments, log);
+    const auto files = files_for(*input);
+    if (!invocation || !files)
+        return nullptr;
+    set_file(*invocation, "/dev/null");
+    PreludeWatcher watcher(*input);
+#if LLVM_VERSION_MAJOR >= 22
+    const auto diagnostics = CompilerInstance::createDiagnostics(
+        *files, invocation->getDiagnosticOpts(),
+        new TextDiagnosticPrinter(log, invocation->getDiagnosticOpts()));
+#else
+    const auto owner = CompilerInstance::createDiagnostics(
+        &invocation->getDiagnosticOpts(),
+        new TextDiagnosticPrinter(log, &invocation->getDiagnosticOpts()));
+    DiagnosticsEngine &diagnostics = *owner;
+#endif
+    auto parsed = PrecompiledPreamble::Build(
+        *invocation, llvm::MemoryBuffer::getMemBuffer("").get(), {0, true}, diagnostics, files,
+        std::make_shared<PCHContainerOperations>(), /*StoreInMemory=*/true, "", watcher);
+    if (!parsed || !messages.empty())
+        return nullptr;
+    // They are in the prelude now.
+    invocation->getPreprocessorOpts().Macros.clear();
+    invocation->getPreprocessorOpts().Includes.clear();
+    return new ClangPrelude{invocation, std::move(*parsed)};
+}
+
+void bridge_clang_prelude_free(ClangPrelude *prelude) {
+    delete prelude;
+}
 
 LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef context, Tuning *tuning,
                                    Sink sink) {
     SinkStream log(sink);
-    const std::shared_ptr<CompilerInvocation> invocation = invocation_for(*input, log);
-    if (!invocation)
+    const ClangPrelude *prelude = input->prelude;
+    const std::shared_ptr<CompilerInvocation> invocation =
+        prelude ? std::make_shared<CompilerInvocation>(*prelude->invocation)
+                : run_driver(input->arguments, log);
+    auto files = files_for(*input);
+    if (!invocation || !files)
         return nullptr;
+    if (prelude)
+        set_file(*invocation, input->file);
     CodeGenOptions &code = invocation->getCodeGenOpts();
     *tuning = {code.OptimizationLevel,
                code.OptimizeSize,
@@ -178,12 +222,12 @@ LLVMModuleRef bridge_clang_compile(const ClangInput *input, LLVMContextRef conte
                code.DataSections != 0,
                SWITCH_UNSET};
     code.DisableFree = invocation->getFrontendOpts().DisableFree = false;
-    invocation->getPreprocessorOpts().addRemappedFile(
-        invocation->getFrontendOpts().Inputs[0].getFile(),
-        llvm::MemoryBuffer::getMemBufferCopy({input->text, input->size}).release());
-    const IntrusiveRefCntPtr<llvm::vfs::FileSystem> files(new WatchedFiles(*input));
-    if (files->setCurrentWorkingDirectory(input->folder))
-        return nullptr;
+    auto *text = llvm::MemoryBuffer::getMemBufferCopy({input->text, input->size}).release();
+    if (prelude)
+        prelude->parsed.AddImplicitPreamble(*invocation, files, text);
+    else
+        invocation->getPreprocessorOpts().addRemappedFile(
+            invocation->getFrontendOpts().Inputs[0].getFile(), text);
 #if LLVM_VERSION_MAJOR >= 22
     CompilerInstance clang(invocation);
     clang.setVirtualFileSystem(files);

@@ -1,5 +1,6 @@
 #include "check/checker.h"
 
+#include "base/turns.h"
 #include "build/listing.h"
 #include "cache/case_inputs.h"
 #include "check/expect.h"
@@ -194,6 +195,7 @@ CaseResult *checker_check(Checker *checker, const Case *test, Build **built) {
     g_autoptr(Inputs) inputs = start_recording(checker);
     Checked checked = compile_and_check(checker, test);
     Build *build = *built = checked.build;
+    turn_pass();
     g_autoptr(GVariant) findings = inputs ? findings_pack(build->findings) : NULL;
     // The goldens are no inputs: each run reads them afresh.
     inputs_pause(inputs);

@@ -39,12 +39,12 @@ void compiled_free(Compiled *compiled) {
     g_free(compiled);
 }
 
-bool compiled_add_dependency(Compiled *compiled, const char *path) {
+void compiled_add_dependency(Compiled *compiled, const char *path) {
     if (g_hash_table_contains(compiled->included, path))
-        return false;
+        return;
     char *copy = g_strdup(path);
     g_ptr_array_add(compiled->dependencies, copy);
-    return g_hash_table_add(compiled->included, copy);
+    g_hash_table_add(compiled->included, copy);
 }
 
 char *compiled_log(const Compiled *compiled) {

@@ -41,8 +41,8 @@ Compiled *compiled_new(void);
 void compiled_free(Compiled *compiled);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiled, compiled_free)
 
-// Adds a copy to `dependencies`. False if it is there already.
-bool compiled_add_dependency(Compiled *compiled, const char *path);
+// Once for each path.
+void compiled_add_dependency(Compiled *compiled, const char *path);
 
 // All the logs, in order.
 char *compiled_log(const Compiled *compiled);

@@ -62,7 +62,7 @@ static bool read_label(const Source *source, uint32_t line, Label *label) {
 }
 
 static void read_run_lines(Examination *examination) {
-    g_autoptr(GRegex) option = NULL;
+    static GRegex *option;
     for (uint32_t line = 1; line <= source_line_count(examination->source); line++) {
         const char *run = strstr(source_line_text(examination->source, line), "RUN:");
         if (!run)

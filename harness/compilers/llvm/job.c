@@ -46,6 +46,15 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *data) {
     job->has_errors |= severity == LLVMDSError;
 }
 
+void llvm_job_renew_context(LlvmJob *job) {
+    if (job->context)
+        LLVMContextDispose(job->context);
+    job->context = LLVMContextCreate();
+    job->module = NULL;
+    job->has_errors = false;
+    LLVMContextSetDiagnosticHandler(job->context, on_diagnostic, job);
+}
+
 LlvmJob *llvm_job_new(Compilation *compilation) {
     const Settings *settings = compilation->settings;
     const bool optimises = settings->opt > 1;
@@ -56,9 +65,8 @@ LlvmJob *llvm_job_new(Compilation *compilation) {
         .backend = target_backend(settings->target, settings->arch, settings->plane),
         .plugins = strings_new(),
         .tuning = {settings->opt, 0, optimises, optimises, optimises},
-        .context = LLVMContextCreate(),
     };
-    LLVMContextSetDiagnosticHandler(job->context, on_diagnostic, job);
+    llvm_job_renew_context(job);
     return job;
 }
 

@@ -32,6 +32,8 @@ typedef struct LlvmJob {
 // job.c
 LlvmJob *llvm_job_new(Compilation *compilation);
 void llvm_job_free(LlvmJob *job);
+// Drops the module, and with it the names that its types have taken.
+void llvm_job_renew_context(LlvmJob *job);
 typedef bool (*LlvmSteps)(LlvmJob *job, const void *data);
 // Runs `steps`. An error or a fatal error from LLVM becomes a finding, and the result false.
 bool llvm_job_run(LlvmJob *job, LlvmSteps steps, const void *data);
@@ -141,3 +143,5 @@ void llvm_set_attribute(LLVMValueRef function, const char *name, const char *val
 GPtrArray *llvm_calls_of(LLVMValueRef function);
 // Whether its inline assembly may have `.include` or `.incbin`.
 bool llvm_assembles_files(LLVMModuleRef module);
+// Whether an instruction has `!srcloc`.
+bool llvm_has_source_offsets(LLVMModuleRef module);

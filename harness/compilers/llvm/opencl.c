@@ -5,10 +5,11 @@
 #include "base/inputs.h"
 #include "base/path_join.h"
 #include "base/text.h"
-#include "bridge/clang.h"
+#include "compilers/llvm/prelude.h"
 
 typedef struct Includes {
     Compilation *compilation;
+    GHashTable *checked; // by path
     char *refusal;
 } Includes;
 
@@ -22,7 +23,8 @@ static const char *check_include(void *data, const char *name, unsigned depth) {
         return includes->refusal;
     }
     g_autofree char *path = path_join(name, compilation->settings->root);
-    if (!compiled_add_dependency(compilation->compiled, path))
+    compiled_add_dependency(compilation->compiled, path);
+    if (!g_hash_table_add(includes->checked, g_strdup(path)))
         return NULL;
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_load(path, NULL, &error);
@@ -111,27 +113,55 @@ static void start_command(LlvmJob *job, GPtrArray *arguments) {
     llvm_command_start(job, (const char *const *)stage->pdata);
 }
 
+static void parse_once(LlvmJob *job, ClangInput input) {
+    g_autoptr(GHashTable) checked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Includes includes = {.compilation = job->compilation, .checked = checked};
+    input.data = &includes;
+    job->module = bridge_clang_compile(&input, job->context, &job->tuning, llvm_job_log(job));
+    g_free(includes.refusal);
+}
+
+// A result must not depend on the cases before it. A prelude could show in a message, and does in
+// the source offsets of `!srcloc`, so such a compile is made again without it.
+static bool parse_with_prelude(LlvmJob *job, ClangInput input) {
+    input.data = &(Includes){.compilation = job->compilation};
+    if (job->settings->flags->len > 0 || !(input.prelude = prelude_find(&input)))
+        return false;
+    GString *log = job->compilation->compiled->logs[job->stage];
+    const size_t logged = log->len;
+    parse_once(job, input);
+    if (job->module && log->len == logged && !llvm_has_source_offsets(job->module))
+        return true;
+    prelude_give_up(&input);
+    g_string_truncate(log, logged);
+    llvm_job_renew_context(job);
+    return false;
+}
+
+static void parse(LlvmJob *job, GPtrArray *arguments) {
+    // The bytes as saved, so that the checksum and the embedded text are the file's.
+    GBytes *bytes = source_bytes(job->settings->source);
+    const ClangInput input = {
+        .arguments = strings_vector(arguments),
+        .folder = job->settings->root,
+        .file = arguments->pdata[arguments->len - 1],
+        .text = g_bytes_get_data(bytes, NULL),
+        .size = g_bytes_get_size(bytes),
+        .include = check_include,
+        .look = note_look,
+    };
+    if (!parse_with_prelude(job, input))
+        parse_once(job, input);
+}
+
 static bool run_clang(LlvmJob *job, G_GNUC_UNUSED const void *data) {
     g_autoptr(GPtrArray) arguments = clang_arguments(job, true);
     g_autoptr(GPtrArray) plain = clang_arguments(job, false);
     start_command(job, arguments);
     if (!llvm_check_clang_flags(job, plain, arguments) || !llvm_apply_options(job))
         return false;
-    // The bytes as saved, so that the checksum and the embedded text are the file's.
-    GBytes *bytes = source_bytes(job->settings->source);
-    Includes includes = {.compilation = job->compilation};
-    const ClangInput input = {
-        .arguments = strings_vector(arguments),
-        .has_flags = job->settings->flags->len > 0,
-        .folder = job->settings->root,
-        .text = g_bytes_get_data(bytes, NULL),
-        .size = g_bytes_get_size(bytes),
-        .include = check_include,
-        .look = note_look,
-        .data = &includes,
-    };
-    job->module = bridge_clang_compile(&input, job->context, &job->tuning, llvm_job_log(job));
-    g_free(includes.refusal);
+    llvm_job_pass_turn(job);
+    parse(job, arguments);
     if (!job->module)
         return compilation_fail(job->compilation, NULL);
     llvm_unwrap_kernels(job->module);

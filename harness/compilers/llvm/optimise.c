@@ -44,6 +44,7 @@ bool llvm_optimise(LlvmJob *job, bool whole_program) {
     g_autofree char *pipeline = pipeline_of(job);
     llvm_command_finish(job, *pipeline ? pipeline : NULL, whole_program);
     llvm_checkpoint(job, pipeline);
+    llvm_job_pass_turn(job);
     if (*pipeline && !run_passes(job, job->settings->pipeline))
         return false;
     if (job->backend.needs_libdevice && llvm_call_libdevice(job->module))

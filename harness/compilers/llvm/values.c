@@ -34,22 +34,38 @@ static bool names_file(const char *assembly) {
     return assembly && strcasestr(assembly, ".inc");
 }
 
-static bool block_assembles_files(LLVMBasicBlockRef block) {
-    size_t size = 0;
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
-        const bool calls = LLVMIsACallInst(at) || LLVMIsACallBrInst(at) || LLVMIsAInvokeInst(at);
-        if (calls && LLVMIsAInlineAsm(LLVMGetCalledValue(at)) &&
-            names_file(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(at), &size)))
-            return true;
-    }
-    return false;
-}
-
-bool llvm_assembles_files(LLVMModuleRef module) {
+static bool any_instruction(LLVMModuleRef module, bool (*test)(LLVMValueRef instruction)) {
     FOR_EACH_FUNCTION (function, module)
         for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
              block = LLVMGetNextBasicBlock(block))
-            if (block_assembles_files(block))
-                return true;
-    return names_file(LLVMGetModuleInlineAsm(module, &(size_t){0}));
+            for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
+                 at = LLVMGetNextInstruction(at))
+                if (test(at))
+                    return true;
+    return false;
+}
+
+static bool is_call(LLVMValueRef at) {
+    return LLVMIsACallInst(at) || LLVMIsACallBrInst(at) || LLVMIsAInvokeInst(at);
+}
+
+static bool assembles_file(LLVMValueRef at) {
+    return is_call(at) && LLVMIsAInlineAsm(LLVMGetCalledValue(at)) &&
+           names_file(LLVMGetInlineAsmAsmString(LLVMGetCalledValue(at), &(size_t){0}));
+}
+
+bool llvm_assembles_files(LLVMModuleRef module) {
+    return any_instruction(module, assembles_file) ||
+           names_file(LLVMGetModuleInlineAsm(module, &(size_t){0}));
+}
+
+static bool has_source_offset(LLVMValueRef at) {
+    static const char kind[] = "srcloc";
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(at));
+    return is_call(at) &&
+           LLVMGetMetadata(at, LLVMGetMDKindIDInContext(context, kind, sizeof kind - 1));
+}
+
+bool llvm_has_source_offsets(LLVMModuleRef module) {
+    return any_instruction(module, has_source_offset);
 }
