@@ -115,6 +115,17 @@ TEST(a_unit_that_starts_inside_a_function_is_invalid) {
     assert_has(karat(1, "verify k.o"), "a unit's address range starts inside a function");
 }
 
+TEST(a_unit_whose_range_has_only_padding_is_invalid) {
+    put("k.cl", "kernel void k(global int *p) {\n    *p = 1;\n}\n");
+    assert_exit(0, sh(CLANG " --target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -O2 "
+                            "-gline-tables-only -S k.cl"));
+    const char *assemble = CLANG " --target=amdgcn-amd-amdhsa -mcpu=gfx1100 -c k.s";
+    assert_exit(0, sh("%s", assemble));
+    karat(0, "verify k.o");
+    assert_exit(0, sh("sed -i -E 's/quad\\s+.Lfunc_begin0/&+400/' k.s && %s", assemble));
+    assert_has(karat(1, "verify k.o"), "has none of the code in its line table");
+}
+
 TEST(a_linked_unit_that_is_past_the_code_is_invalid) {
     put("k.c", "int twice(int a) {\n    return a * 2;\n}\n");
     put("edit.sed", stray_ranges[2]);

@@ -33,3 +33,18 @@ TEST(ptx_whose_dwarf_cannot_be_parsed_is_invalid) {
     edit("k.ptx", ".b32 145 ", ".b32 900 ");
     assert_has(karat(1, "verify k.ptx"), "not valid: DWARF");
 }
+
+static const char *const broken_links[][2] = {
+    {"s|^\\.b8 16( +// DW_AT_stmt_list)|.b8 19\\1|", "has no DW_AT_stmt_list"},
+    {"/\\.debug_info/,$s|^\\.b8 1( +// DW_AT_decl_file)|.b8 9\\1|",
+     "a file that no .file declares"},
+};
+
+TEST_EACH(ptx_whose_dwarf_does_not_reach_its_lines_or_files_is_invalid, broken_links) {
+    put_opencl("//@ targets: nvptx\n//@ debug: full\n");
+    karat(0, "show k.cl -k assembly > k.ptx");
+    assert_lacks(sh("karat verify k.ptx").all, "not valid");
+    put("edit.sed", broken_links[row][0]);
+    assert_exit(0, sh("sed -i -E -f edit.sed k.ptx"));
+    assert_has(karat(1, "verify k.ptx"), broken_links[row][1]);
+}

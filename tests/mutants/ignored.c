@@ -21,6 +21,7 @@ const Ignored ignored[] = {
     {&spirv_format, SPELLING, .change = "^module" UNSEEN},
     {&spirv_format, UNUSED, .change = "^(unused|before no code): "},
     {&spirv_format, "Names for debuggers", .was = "^module: Op(Member)?Name "},
+    {&spirv_format, OTHER_DEBUG, .change = " DebugTypeMember (%\\d+ ){3,4}«%\\d+→%\\d+»"},
 
     {&elf_format, "File layout",
      .change = "^(between sections|under a relocation|file header|\\.strtab|\\.symtab|header of "
@@ -39,11 +40,13 @@ const Ignored ignored[] = {
      .change = "^\\.debug_line: (standard_opcode_lengths|default_is_stmt: «1→[1-9])"},
     {&elf_format, "Padding", .change = "^between functions"},
     {&elf_format, "Padding", .change = ": DW_AT_high_pc \\(«0x0{13}\\w{3}→0x0{13}\\w{3}»"},
+    {&elf_format, "Padding", .change = "^\\.debug_line: «0x\\w{16}→0x\\w{16}» .* end_sequence$"},
     {&elf_format, SPELLING, .change = "^\\.(text|note|(rela\\.)?debug_\\w+)" UNSEEN},
     {&elf_format, "Unwind tables", .change = "^(header of )?(\\.rela)?\\.(eh|debug)_frame:"},
     {&elf_format, "Unwind tables", .was = "^\\.strtab: \\[ ?\\d+\\] \\.(eh|debug)_frame "},
     {&elf_format, TOOL_VERSIONS, .was = "^(header of )?\\.comment:|: DW_AT_producer "},
-    {&elf_format, PATHS, .change = "DW_AT_call_file \\(«\"/.*/(fixtures/[^\"]+)\"→\"\\1\"»"},
+    {&elf_format, PATHS,
+     .change = "DW_AT_(?:call|decl)_file \\(«\"/.*/(fixtures/[^\"]+)\"→\"\\1\"»"},
     {&elf_format, PATHS, .change = "DW_AT_name \\(«\"(fixtures/|\\w+\\.\\w+\"→)"},
     {&elf_format, BELOW_FULL, .was = ": include_directories\\[ 0\\] = "},
     {&elf_format, "System headers",

@@ -53,6 +53,7 @@ TEST(ptx_labels_belong_to_their_braces) {
 static const char *const faults[][2] = {
     {".entry k(.param .u3 p) { ret; }", "unknown type .u3, on line 4"},
     {".file 1 \"k.cu\n", "no closing quote"},
+    {".file k.cu\n", "a .file needs a number and a name"},
     {".global .i32 g;", "unknown type .i32"},
     {".global g;", "has no type"},
     {".entry k() {" REGISTERS "mov.b24 %r1, 0; }", "unknown type .b24, on line 5"},

@@ -28,11 +28,19 @@ guint dwarf_first_site(const DwarfReader *reader, uint64_t address) {
     return low;
 }
 
+// In an object LLVM's verifier checks these numbers. 0 is no file.
+static const ProgramFile *given_file(const DwarfReader *reader, uint64_t number) {
+    const ProgramFile *file = g_hash_table_lookup(reader->input->files, GSIZE_TO_POINTER(number));
+    if (!file && number != 0)
+        dwarf_fault(reader, "an entry names a file that no .file declares");
+    return file;
+}
+
 static const ProgramFile *file_named(const DwarfReader *reader, DwarfValue index) {
     if (!index.is_number)
         return NULL;
     if (reader->input->files)
-        return g_hash_table_lookup(reader->input->files, GSIZE_TO_POINTER(index.number));
+        return given_file(reader, index.number);
     const GPtrArray *files = g_hash_table_lookup(reader->unit_files, index.owner.unit);
     return files && index.number < files->len ? files->pdata[index.number] : NULL;
 }
@@ -113,6 +121,9 @@ static void read_unit(DwarfReader *reader, Die skeleton, Die unit) {
     const uint32_t tag = bridge_die_tag(unit);
     if (tag != DW_TAG_compile_unit && tag != DW_TAG_partial_unit && tag != DW_TAG_skeleton_unit)
         dwarf_fault(reader, "a unit's first entry is no unit");
+    if (reader->input->files && g_hash_table_size(reader->input->files) > 0 &&
+        !die_has(unit, DW_AT_stmt_list))
+        dwarf_fault(reader, "a unit has no DW_AT_stmt_list, by which a debugger finds its lines");
     state_fact(reader, &debug->format,
                program_printf(reader->program, "DWARF %u", bridge_die_version(unit)));
     state_fact(reader, &debug->kind,
@@ -163,7 +174,9 @@ bool dwarf_read(const DwarfInput *input) {
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) types = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) others = g_hash_table_new(NULL, NULL);
-    DwarfReader reader = {input, input->program, .facts = facts, calls, unit_files, types, others};
+    g_autoptr(GHashTable) with_lines = g_hash_table_new(NULL, NULL);
+    DwarfReader reader = {input,      input->program, .facts = facts, calls,
+                          unit_files, with_lines,     types,          others};
     if (!(reader.dwarf = open_dwarf(&reader)))
         return false;
     read_units(&reader);

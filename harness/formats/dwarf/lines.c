@@ -8,6 +8,7 @@ typedef struct LineReader {
     guint first;  // its first site
     bool in_sequence;
     bool is_dropped; // the sequence is of code that the linker dropped
+    bool has_instruction;
 } LineReader;
 
 static void on_file(void *data, uint64_t index, const char *path, const char *md5,
@@ -57,6 +58,7 @@ static void on_row(void *data, const DwarfRow *row) {
     // A mark that is not at the start of an instruction is none that a debugger can stop at.
     if (!lines->is_dropped && !row->ends_sequence && site < reader->input->sites->len &&
         dwarf_site(reader, site)->address == address) {
+        lines->has_instruction = true;
         site_instruction(dwarf_site(reader, site))->is_statement |= row->is_statement;
         if (row->ends_prologue)
             mark_prologue(reader, site);
@@ -69,5 +71,7 @@ static void on_row(void *data, const DwarfRow *row) {
 GPtrArray *dwarf_read_lines(DwarfReader *reader, Die unit) {
     LineReader lines = {reader, .files = g_ptr_array_new()};
     bridge_dwarf_lines(reader->dwarf, unit, &(DwarfLineVisitor){on_file, on_row, &lines});
+    if (lines.has_instruction)
+        g_hash_table_add(reader->with_lines, unit.unit);
     return lines.files;
 }

@@ -32,6 +32,7 @@ typedef struct DwarfReader {
     SiteFacts *facts;
     GPtrArray *calls;       // owns every Call
     GHashTable *unit_files; // from a unit to its ProgramFiles, by index
+    GHashTable *with_lines; // the set of units whose line table has an instruction
     GHashTable *types;      // from an entry to its Type
     GHashTable *others;     // the set of Program.debug.others
     bool has_inlined_call;

@@ -260,9 +260,14 @@ static void read_children(DwarfReader *reader, Die die, Context context) {
     }
 }
 
-// A debugger finds no line for an instruction that lies before its unit.
+// A debugger finds no line for an instruction that lies outside its unit.
 static void verify_unit_ranges(const DwarfReader *reader, Die unit) {
     g_autoptr(GArray) spans = spans_of(reader, unit);
+    // A linker that folds a function into another drops its range, and keeps its lines.
+    const bool is_linked = reader->input->section_stride == 0;
+    if (!is_linked && spans->len == 0 && die_has(unit, DW_AT_high_pc) &&
+        g_hash_table_contains(reader->with_lines, unit.unit))
+        dwarf_fault(reader, "a unit's address range has none of the code in its line table");
     for (guint i = 0, covered = 0; i < spans->len; i++) {
         const Span span = g_array_index(spans, Span, i);
         const DwarfSite *site = dwarf_site(reader, span.first);

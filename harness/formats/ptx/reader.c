@@ -108,6 +108,8 @@ static void read_directive(PtxReader *reader, Item *item) {
     if ((operands = ptx_directive(statement, ".file"))) {
         if (leaves_string_open(operands))
             ptx_invalid(reader, statement->line, "a .file has no closing quote");
+        else if (!g_ascii_isdigit(*operands) || !strchr(operands, '"'))
+            ptx_invalid(reader, statement->line, "a .file needs a number and a name");
         ptx_read_file(reader, operands);
         program->debug_data = ".file";
     } else if ((operands = ptx_directive(statement, ".version"))) {
