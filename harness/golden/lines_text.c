@@ -142,7 +142,8 @@ static guint append_run(Writer *writer, const Function *function, guint first) {
 // It is nearly always the first instruction's line, and is then left out.
 static void append_opening(Writer *writer, const Function *function) {
     const Frame *opening = function->opening;
-    if (!opening || function->instructions->len == 0)
+    if (!opening || function->instructions->len == 0 ||
+        locator_is_system(writer->locator, opening->file))
         return;
     const Frame *first = function_instruction(function, 0)->frame;
     if (first && first->file == opening->file && first->line == opening->line)
