@@ -60,11 +60,8 @@ Dwarf *bridge_dwarf_open_sections(const DwarfSection *sections, size_t count, Dw
     return dwarf;
 }
 
-// LLVM's verifier lets these pass, and a debugger then finds no line.
+// LLVM's verifier lets this pass, and a debugger then finds no line.
 static void verify_unit(Dwarf *dwarf, DWARFUnit *unit) {
-    const std::optional<DWARFFormValue> start = unit->getUnitDIE().find(DW_AT_low_pc);
-    if (start && !start->getAsSectionedAddress())
-        dwarf->report("a unit's address is missing");
     const DWARFDebugLine::LineTable *table = dwarf->context->getLineTableForUnit(unit);
     if (table && table->Prologue.SegSelectorSize != 0)
         dwarf->report("a line table has segments");
@@ -171,6 +168,11 @@ DwarfValue bridge_die_value(Die die, uint32_t attribute) {
         value.text = dwarf::toString(form, nullptr);
     }
     return value;
+}
+
+bool bridge_die_start_is_lost(Die die) {
+    const std::optional<DWARFFormValue> start = unwrap(die).find(DW_AT_low_pc);
+    return start && !start->getAsSectionedAddress();
 }
 
 void bridge_die_ranges(Dwarf *dwarf, Die die, void (*visit)(void *, DwarfRange), void *data) {

@@ -59,6 +59,8 @@ typedef struct DwarfValue {
     Die owner; // that has it
 } DwarfValue;
 DwarfValue bridge_die_value(Die die, uint32_t attribute);
+// Whether DW_AT_low_pc is an index that the table of addresses does not have.
+bool bridge_die_start_is_lost(Die die);
 
 // Here and below, `section` means something only in an unlinked object.
 typedef struct DwarfRange {

@@ -124,6 +124,8 @@ static void read_unit(DwarfReader *reader, Die skeleton, Die unit) {
     if (reader->input->files && g_hash_table_size(reader->input->files) > 0 &&
         !die_has(unit, DW_AT_stmt_list))
         dwarf_fault(reader, "a unit has no DW_AT_stmt_list, by which a debugger finds its lines");
+    if (reader->input->verify && bridge_die_start_is_lost(skeleton))
+        dwarf_fault(reader, "a unit's address is missing");
     state_fact(reader, &debug->format,
                program_printf(reader->program, "DWARF %u", bridge_die_version(unit)));
     state_fact(reader, &debug->kind,
