@@ -213,8 +213,10 @@ void apply_spirv_debug(const Directive *directive, Settings *settings) {
 }
 
 bool parse_timeout(Directive *directive, GError **error) {
+    enum { YEAR_SECONDS = 365 * 24 * 60 * 60 }; // as good as for ever, and no deadline overflows
     char *end = NULL;
-    const double seconds = directive->value.seconds = g_ascii_strtod(directive->text, &end);
+    const double seconds = g_ascii_strtod(directive->text, &end);
+    directive->value.seconds = MIN(seconds, YEAR_SECONDS);
     end += strspn(end, " \t");
     end += g_ascii_tolower(*end) == 's';
     return (!*end && isfinite(seconds) && seconds > 0) ||

@@ -50,3 +50,8 @@ TEST_EACH(a_bad_case_among_many_fails_alone, bad_ones) {
     assert_has(report, bad_ones[row].report);
     assert_has(report, "39 passed, 1 failed");
 }
+
+TEST(a_time_limit_beyond_any_clock_times_nothing_out) {
+    put_many();
+    assert_has(karat(0, "run --no-golden --timeout 1e30"), "160 passed");
+}
