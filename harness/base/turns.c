@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <ucontext.h>
 
 #include "base/bounds.h"
@@ -74,11 +75,17 @@ static void go_round(const Turns *turns) {
         Taker *taker = &takers[i];
         if (taker->progress == ENDED)
             continue;
-        if (!turns->may_take(turns->data, i) || (taker->progress == NOT_BEGUN && !begin(taker)))
+        if (!turns->may_take(turns->data, i, taker->microseconds) ||
+            (taker->progress == NOT_BEGUN && !begin(taker)))
             return;
         take_turn(taker);
         left -= taker->progress == ENDED;
     }
+}
+
+bool turns_are_fair(void) {
+    struct rlimit stack;
+    return getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur >= STACK_BYTES + MEBIBYTE;
 }
 
 bool turns_run(const Turns *turns, gint64 *microseconds) {

@@ -11,10 +11,13 @@ enum { MOST_TURN_TAKERS = 16 };
 typedef struct Turns {
     size_t count; // at most MOST_TURN_TAKERS
     void (*work)(void *data, size_t index);
-    // Before each turn. False ends them all.
-    bool (*may_take)(void *data, size_t index);
+    // Before each turn, with the time of its earlier ones. False ends them all.
+    bool (*may_take)(void *data, size_t index, gint64 microseconds);
     void *data;
 } Turns;
+
+// False if the caller's own stack is the smaller, so that work could end in a turn and not alone.
+bool turns_are_fair(void);
 
 // Runs the work for each index; a single one runs on the caller's stack. `microseconds` gets the
 // time of each, or -1 if it did not end. Returns false if one was left half done: what it holds is

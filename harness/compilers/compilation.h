@@ -27,6 +27,8 @@ typedef struct Compiler {
     bool keeps_triple; // a module that names a target is compiled for no other, unless asked
     // Whether the case changes the process for good, as `-mllvm` does. May be NULL.
     bool (*sets_options)(const Settings *settings);
+    // Whether a step of it runs in a copy of the process. May be NULL.
+    bool (*forks)(const Settings *settings);
     // A line for TOOLCHAIN, from a command run in `root`; a failure is ERROR_MACHINE. It is NULL
     // for the built-in compilers, whose versions are those of `linked_tools`.
     char *(*version)(const struct Compiler *compiler, const char *root, GError **error);

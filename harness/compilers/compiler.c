@@ -85,6 +85,10 @@ bool compile_needs_new_process(const Settings *settings) {
     return settings->compiler->sets_options && settings->compiler->sets_options(settings);
 }
 
+bool compile_forks(const Settings *settings) {
+    return settings->compiler->forks && settings->compiler->forks(settings);
+}
+
 bool compile_spoiled_process(const Settings *settings) {
     return compile_needs_new_process(settings) || llvm_gave_up();
 }

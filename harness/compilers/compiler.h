@@ -18,6 +18,8 @@ Compiled *compile(Compilation compilation);
 // Whether the case must have a process in which nothing was compiled before.
 bool compile_needs_new_process(const Settings *settings);
 
+bool compile_forks(const Settings *settings);
+
 // Whether the case has changed this process for good. That is also so once LLVM has given up with a
 // fatal error, which leaves its memory behind.
 bool compile_spoiled_process(const Settings *settings);

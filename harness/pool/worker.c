@@ -102,6 +102,11 @@ static void set_up_signals(void) {
     static const int held_back[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < G_N_ELEMENTS(held_back); i++)
         (void)signal(held_back[i], SIG_DFL);
+    // An alarm must end a worker, whatever karat was started with.
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    (void)signal(SIGALRM, SIG_DFL);
 }
 
 // A group of its own keeps Ctrl-C for the parent, which then ends the workers in good order.

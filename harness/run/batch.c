@@ -1,6 +1,7 @@
 #include "run/batch.h"
 
 #include <stdio.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "base/turns.h"
@@ -12,16 +13,19 @@
 typedef struct Batch {
     const BatchServer *server;
     gint64 deadline;
+    gint64 case_microseconds;
     size_t count;
     const Case *cases[MOST_TURN_TAKERS]; // NULL for one that is gone
     json_t *values[MOST_TURN_TAKERS];
     bool has_spoiled_process;
 } Batch;
 
-// The round, and then two lines for each case: its key, and its fixture's name.
-char *batch_request(uint32_t round, const GPtrArray *cases) {
+// The round, the time for a case, and then two lines for each case: its key, and its fixture's
+// name.
+char *batch_request(uint32_t round, double case_seconds, const GPtrArray *cases) {
     GString *request = g_string_new(NULL);
-    g_string_printf(request, "%u", round);
+    g_string_printf(request, "%u\n%" G_GINT64_FORMAT, round,
+                    (gint64)(case_seconds * G_USEC_PER_SEC));
     for (guint i = 0; i < cases->len; i++) {
         const Case *test = cases->pdata[i];
         g_autofree char *name = g_strescape(test->fixture->name, NULL);
@@ -60,13 +64,20 @@ static void run_case(void *data, size_t index) {
     batch->has_spoiled_process |= compile_spoiled_process(case_settings(test));
 }
 
-static bool may_take_turn(void *data, size_t index) {
+// 0 takes it back.
+static void set_alarm(gint64 microseconds) {
+    const struct timeval after = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC};
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = after}, NULL);
+}
+
+static bool may_take_turn(void *data, size_t index, gint64 microseconds) {
     const Batch *batch = data;
     const Case *test = batch->cases[index];
     if (g_get_monotonic_time() > batch->deadline ||
         (test && compile_spoiled_process(case_settings(test))))
         return false;
     dprintf(STDERR_FILENO, TURN_MARK "%zu\n", index);
+    set_alarm(MAX(batch->case_microseconds - microseconds, 1));
     return true;
 }
 
@@ -76,13 +87,15 @@ bool batch_serve(void *data, const char *request, GString *reply) {
     crash_watch();
     g_auto(GStrv) lines = g_strsplit(request, "\n", -1);
     start_round(server, (uint32_t)g_ascii_strtoull(lines[0], NULL, 10));
-    Batch batch = {server, .deadline = g_get_monotonic_time() + BATCH_SECONDS * G_TIME_SPAN_SECOND};
+    Batch batch = {server, .deadline = g_get_monotonic_time() + BATCH_SECONDS * G_TIME_SPAN_SECOND,
+                   .case_microseconds = g_ascii_strtoll(lines[1], NULL, 10)};
     g_autoptr(GPtrArray) fixtures = g_ptr_array_new_with_free_func((GDestroyNotify)fixture_free);
-    for (char **pair = lines + 1; *pair; pair += 2)
+    for (char **pair = lines + 2; *pair; pair += 2)
         batch.cases[batch.count++] = find_case(server, pair, fixtures);
     gint64 microseconds[MOST_TURN_TAKERS];
     const bool is_clean =
         turns_run(&(Turns){batch.count, run_case, may_take_turn, &batch}, microseconds);
+    set_alarm(0);
     g_autoptr(json_t) answers = json_array();
     for (size_t i = 0; i < batch.count; i++)
         json_array_append_new(answers,

@@ -1,5 +1,7 @@
 #include "run/workers.h"
 
+#include <signal.h>
+
 #include "base/turns.h"
 #include "compilers/compiler.h"
 #include "pool/pool.h"
@@ -39,6 +41,7 @@ typedef struct Round {
 Workers *workers_new(const Config *config, const WorkerOptions *options) {
     Workers *workers = g_new(Workers, 1);
     *workers = (Workers){.options = *options, .server = {config, .job = options->job}};
+    workers->options.may_batch &= turns_are_fair();
     workers->pool = pool_new(options->count, batch_serve, &workers->server);
     return workers;
 }
@@ -62,11 +65,12 @@ static Limits limits_of(const WorkerOptions *options, const Case *test) {
     };
 }
 
-// A batch has one limit on memory, which only a large one makes fair.
+// A batch has one limit on memory, which only a large one makes fair. A fork that ran out of memory
+// or stack there would get no second try.
 static bool suits_batch(const WorkerOptions *options, const Case *test, Limits batch) {
     const Limits own = limits_of(options, test);
     return options->may_batch && !options->may_stop && !test->compiler->external &&
-           !compile_needs_new_process(case_settings(test)) &&
+           !compile_needs_new_process(case_settings(test)) && !compile_forks(case_settings(test)) &&
            own.timeout_seconds == batch.timeout_seconds &&
            own.memory_mebibytes == batch.memory_mebibytes &&
            (own.memory_mebibytes == 0 || own.memory_mebibytes >= BATCH_LEAST_MEBIBYTES);
@@ -104,7 +108,7 @@ static bool next_task(void *data, uint32_t worker, Task *task) {
     const Dealt *dealt = deal_with(round, worker, test);
     *task = (Task){
         .tag = dealt,
-        .request = batch_request(round->workers->round, dealt->cases),
+        .request = batch_request(round->workers->round, limits.timeout_seconds, dealt->cases),
         .timeout_seconds = limits.timeout_seconds * (1 + options->repeats) +
                            (test->compiler->external ? GRACE_SECONDS : 0) +
                            (dealt->cases->len > 1 ? BATCH_SECONDS : 0),
@@ -156,6 +160,8 @@ static void take_death(Round *round, const Dealt *dealt, TaskEnd end) {
     int failed = 0;
     if (dealt->cases->len > 1) {
         failed = batch_last_turn(&end.output);
+        if (end.end == PROCESS_SIGNALED && end.code == SIGALRM)
+            end.end = PROCESS_TIMED_OUT;
         if (ran_out_of_memory(end.output) || strstr(end.output, STACK_OVERFLOWED))
             failed = -1;
     }
@@ -177,20 +183,15 @@ static void take_answer(Round *round, const Case *test, BatchAnswer answer) {
 
 static void take_reply(Round *round, const Dealt *dealt, const TaskEnd *end) {
     const GPtrArray *cases = dealt->cases;
-    const Limits limits = limits_of(&round->workers->options, cases->pdata[0]);
     g_autoptr(json_t) reply = json_loadb(end->reply->str, end->reply->len, 0, NULL);
     guint ended = 0;
     for (guint i = 0; i < cases->len; i++) {
         const BatchAnswer answer = batch_answer(reply, i);
         ended += answer.is_done;
-        if (!answer.is_done)
-            dealer_take_back(round->dealer, cases->pdata[i]);
-        else if (cases->len > 1 && answer.seconds > limits.timeout_seconds)
-            end_in_death(
-                round, cases->pdata[i],
-                &(TaskEnd){.seconds = answer.seconds, .end = PROCESS_TIMED_OUT, .output = ""});
-        else
+        if (answer.is_done)
             take_answer(round, cases->pdata[i], answer);
+        else
+            dealer_take_back(round->dealer, cases->pdata[i]);
     }
     round->sizes[dealt->worker] =
         (uint32_t)MIN(batch_aim_seconds * ended / end->seconds, MOST_TURN_TAKERS);

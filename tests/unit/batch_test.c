@@ -10,7 +10,7 @@
 #include "suite/plan.h"
 #include "tests/support/test.h"
 
-enum { CASES = 24, ODD_ONE = 9 };
+enum { CASES = 24, ODD_ONE = 9, USUAL_STACK_MEBIBYTES = 8 };
 
 typedef struct Trial {
     void (*trouble)(void); // befalls the odd one, in its second turn
@@ -36,6 +36,7 @@ static json_t *work(G_GNUC_UNUSED void *data, const Case *test) {
         trial.trouble();
     turn_pass();
     trial.in_progress--;
+    g_file_set_contents(format("ended%d", number_of(test)), "", 0, NULL);
     return json_pack("[ii]", number_of(test), at_once);
 }
 
@@ -53,10 +54,9 @@ static bool note_end(G_GNUC_UNUSED void *data, const CaseEnd *end) {
 
 // Returns how the odd one ended. All others must pass.
 static const char *run_cases(WorkerOptions options, const char *directive) {
-    put("karat.yaml", "");
+    put("karat.yaml", "defaults: {targets: cpu}\n");
     for (int i = 0; i < CASES; i++)
-        put(format("fixtures/%02d \\n\".cl", i),
-            format("//@ targets: cpu\n%s\nkernel void k() {}\n", directive));
+        put(format("fixtures/%02d \\n\".cl", i), format("%s\nkernel void k() {}\n", directive));
     const char *const none[] = {NULL};
     g_autoptr(Config) config = config_load(".", NULL);
     g_autoptr(Selection) selection = selection_new(config, none, none, NULL);
@@ -72,7 +72,15 @@ static const char *run_cases(WorkerOptions options, const char *directive) {
     return trial.ends[ODD_ONE];
 }
 
+static void limit_stack(rlim_t mebibytes) {
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    stack.rlim_cur = mebibytes * MEBIBYTE;
+    ck_assert_int_eq(setrlimit(RLIMIT_STACK, &stack), 0);
+}
+
 TEST(small_cases_take_turns) {
+    limit_stack(USUAL_STACK_MEBIBYTES);
     ck_assert_str_eq(run_cases((WorkerOptions){.may_batch = true}, ""), "passed");
     ck_assert_int_gt(trial.most_at_once, 1);
 }
@@ -83,6 +91,7 @@ static const struct {
 } lone_cases[] = {
     {{.may_batch = false}, ""},
     {{.may_batch = true, .may_stop = true}, ""},
+    {{.may_batch = true}, "//@ targets: spirv"},
     {{.may_batch = true}, "//@ memory: 512M"},
     {{.may_batch = true}, "//@ flags: -mllvm -inline-threshold=9"},
 };
@@ -91,6 +100,12 @@ TEST_EACH(some_cases_run_alone, lone_cases) {
     if (strstr(lone_cases[row].directive, "memory"))
         skip_if_sanitized("the sanitizer's allocator ignores a limit on memory");
     run_cases(lone_cases[row].options, lone_cases[row].directive);
+    ck_assert_int_eq(trial.most_at_once, 1);
+}
+
+TEST(cases_run_alone_where_a_turn_would_have_more_stack) {
+    limit_stack(USUAL_STACK_MEBIBYTES / 2);
+    run_cases((WorkerOptions){.may_batch = true}, "");
     ck_assert_int_eq(trial.most_at_once, 1);
 }
 
@@ -151,8 +166,7 @@ static const struct {
 };
 
 TEST_EACH(trouble_in_a_batch_fails_only_its_case, troubles) {
-    const rlim_t stack_bytes = (rlim_t)8 * MEBIBYTE;
-    setrlimit(RLIMIT_STACK, &(struct rlimit){stack_bytes, stack_bytes});
+    limit_stack(USUAL_STACK_MEBIBYTES);
     trial.trouble = troubles[row].trouble;
     const WorkerOptions options = {.may_batch = true,
                                    .timeout_seconds = troubles[row].timeout_seconds};
@@ -160,5 +174,7 @@ TEST_EACH(trouble_in_a_batch_fails_only_its_case, troubles) {
     assert_has(end, troubles[row].end);
     assert_lacks(end, "turn: ");
     assert_lacks(end, format("noise of %d", ODD_ONE + 1));
+    // One that came to its end would be in the cache, and pass the next run.
+    ck_assert(exists(format("ended%d", ODD_ONE)) == g_str_equal(end, "passed"));
     ck_assert(troubles[row].trouble != crash_once || strstr(end, "last words"));
 }

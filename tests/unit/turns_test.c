@@ -22,7 +22,7 @@ static void say(void *data, size_t index) {
     g_string_append_c(story->said, (char)('A' + index));
 }
 
-static bool count_turn(void *data, G_GNUC_UNUSED size_t index) {
+static bool count_turn(void *data, G_GNUC_UNUSED size_t index, G_GNUC_UNUSED gint64 microseconds) {
     return ((Story *)data)->turns_left-- > 0;
 }
 
@@ -59,7 +59,8 @@ static void read_own_file(void *data, size_t index) {
     ((const char **)data)[index] = keep(g_variant_print(states, FALSE));
 }
 
-static bool always(G_GNUC_UNUSED void *data, G_GNUC_UNUSED size_t index) {
+static bool always(G_GNUC_UNUSED void *data, G_GNUC_UNUSED size_t index,
+                   G_GNUC_UNUSED gint64 microseconds) {
     return true;
 }
 

@@ -54,10 +54,14 @@ static bool emit_artifact(LlvmJob *job, G_GNUC_UNUSED const void *data) {
     return true;
 }
 
+bool llvm_forks(const Settings *settings) {
+    return target_backend(settings->target, settings->arch, settings->plane).single_use;
+}
+
 static bool run_back_end(LlvmJob *job) {
     const Observer *observer = job->compilation->observer;
     Artifact *artifact = &job->compilation->compiled->artifact;
-    const bool forks = job->backend.single_use;
+    const bool forks = llvm_forks(job->settings);
     turn_pass();
     const gint64 started = g_get_monotonic_time();
     job->stage = STAGE_BACK_END;

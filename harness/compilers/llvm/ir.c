@@ -143,5 +143,9 @@ bool llvm_ir_adopt(Compilation *compilation, GBytes *ir, const char *name) {
     return llvm_compile(llvm_job_new(compilation), adopt, &(Input){bytes->str, bytes->len, name});
 }
 
-const Compiler llvm_ir_compiler = {"builtin-llvm", &llvm_format, compile_ir, .keeps_triple = true,
-                                   .sets_options = llvm_sets_options};
+const Compiler llvm_ir_compiler = {"builtin-llvm",
+                                   &llvm_format,
+                                   compile_ir,
+                                   .keeps_triple = true,
+                                   .sets_options = llvm_sets_options,
+                                   .forks = llvm_forks};

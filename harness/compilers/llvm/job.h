@@ -58,6 +58,7 @@ void llvm_fit_bounds(const LlvmJob *job);
 // emit.c
 // Takes a job's `steps` to the back end's input, and then the back end. It frees the job.
 bool llvm_compile(LlvmJob *job, LlvmSteps steps, const void *data);
+bool llvm_forks(const Settings *settings);
 
 // machine_code.c
 Program *llvm_read_machine_code(const PassEvent *event);

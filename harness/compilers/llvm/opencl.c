@@ -124,7 +124,8 @@ static void parse_once(LlvmJob *job, ClangInput input) {
 // A result must not depend on the cases before it. A prelude could show in a message, and does in
 // the source offsets of `!srcloc`, so such a compile is made again without it.
 static bool parse_with_prelude(LlvmJob *job, ClangInput input) {
-    input.data = &(Includes){.compilation = job->compilation};
+    input.data = &(Includes){.compilation = job->compilation}; // for note_look; it includes nothing
+    // A flag could make clang do something before the first line that a prelude does not keep.
     if (job->settings->flags->len > 0 || !(input.prelude = prelude_find(&input)))
         return false;
     GString *log = job->compilation->compiled->logs[job->stage];
@@ -178,5 +179,9 @@ static bool compile_opencl(Compilation *compilation) {
     return llvm_compile(llvm_job_new(compilation), run_clang, NULL);
 }
 
-const Compiler opencl_compiler = {"builtin-opencl", &llvm_format, compile_opencl,
-                                  .lists_includes = true, .sets_options = llvm_sets_options};
+const Compiler opencl_compiler = {"builtin-opencl",
+                                  &llvm_format,
+                                  compile_opencl,
+                                  .lists_includes = true,
+                                  .sets_options = llvm_sets_options,
+                                  .forks = llvm_forks};
