@@ -174,13 +174,13 @@ ClangPrelude *bridge_clang_prelude(const ClangInput *input) {
     set_file(*invocation, "/dev/null");
     PreludeWatcher watcher(*input);
 #if LLVM_VERSION_MAJOR >= 22
+    TextDiagnosticPrinter printer(log, invocation->getDiagnosticOpts());
     const auto diagnostics = CompilerInstance::createDiagnostics(
-        *files, invocation->getDiagnosticOpts(),
-        new TextDiagnosticPrinter(log, invocation->getDiagnosticOpts()));
+        *files, invocation->getDiagnosticOpts(), &printer, false);
 #else
-    const auto owner = CompilerInstance::createDiagnostics(
-        &invocation->getDiagnosticOpts(),
-        new TextDiagnosticPrinter(log, &invocation->getDiagnosticOpts()));
+    TextDiagnosticPrinter printer(log, &invocation->getDiagnosticOpts());
+    const auto owner =
+        CompilerInstance::createDiagnostics(&invocation->getDiagnosticOpts(), &printer, false);
     DiagnosticsEngine &diagnostics = *owner;
 #endif
     auto parsed = PrecompiledPreamble::Build(
