@@ -1,5 +1,7 @@
 #include "run/session.h"
 
+#include <sys/resource.h>
+
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -56,9 +58,11 @@ static Cache *open_cache(const Config *config, const SessionOptions *options) {
         chosen && *chosen ? g_canonicalize_filename(chosen, NULL) : state_path(config, "cache");
     if (!chosen || !*chosen)
         state_prepare(config, NULL);
-    g_autofree char *text =
-        g_strdup_printf("%d %a %" G_GINT64_FORMAT, check->compare_goldens,
-                        check->build.timeout_seconds, options->memory_mebibytes);
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    g_autofree char *text = g_strdup_printf("%d %a %" G_GINT64_FORMAT " %ju",
+                                            check->compare_goldens, check->build.timeout_seconds,
+                                            options->memory_mebibytes, (uintmax_t)stack.rlim_cur);
     return cache_new(config, folder, options->cache_mebibytes * MEBIBYTE, text);
 }
 

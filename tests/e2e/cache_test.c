@@ -55,6 +55,14 @@ TEST(a_run_without_goldens_does_not_stand_for_one_with_them) {
     karat(0, "run --no-cache");
 }
 
+TEST(the_limit_on_the_stack_counts) {
+    put_kernels(1);
+    const char *run = "karat run --no-golden --json - --quiet";
+    assert_exit(0, sh("ulimit -S -s 8192 && %s", run));
+    assert_has(assert_exit(0, sh("ulimit -S -s 8192 && %s", run)).all, "\"cached\": true");
+    assert_lacks(assert_exit(0, sh("ulimit -S -s 4096 && %s", run)).all, "\"cached\": true");
+}
+
 static const char *const passing_by[] = {"--no-cache", "--repeat 1", "--dump-dir dumps",
                                          "--time-passes"};
 
