@@ -92,6 +92,8 @@ bool batch_serve(void *data, const char *request, GString *reply) {
     g_autoptr(GPtrArray) fixtures = g_ptr_array_new_with_free_func((GDestroyNotify)fixture_free);
     for (char **pair = lines + 2; *pair; pair += 2)
         batch.cases[batch.count++] = find_case(server, pair, fixtures);
+    if (batch.count == 1)
+        set_alarm(MAX(batch.case_microseconds, 1));
     gint64 microseconds[MOST_TURN_TAKERS];
     const bool is_clean =
         turns_run(&(Turns){batch.count, run_case, may_take_turn, &batch}, microseconds);

@@ -24,8 +24,8 @@ typedef struct BatchServer {
     Fixture *fixture; // of its last case
 } BatchServer;
 
-// Files may change between one round and the next. In a batch of several, a case that uses up its
-// time ends the worker with SIGALRM, before it can put anything in the cache.
+// Files may change between one round and the next. A case that uses up its time ends the worker
+// with SIGALRM before it can put anything in the cache, even while the parent is stopped.
 char *batch_request(uint32_t round, double case_seconds, const GPtrArray *cases);
 // A pool's Serve, for a BatchServer.
 bool batch_serve(void *server, const char *request, GString *reply);

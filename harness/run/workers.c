@@ -106,12 +106,12 @@ static bool next_task(void *data, uint32_t worker, Task *task) {
     const WorkerOptions *options = &round->workers->options;
     const Limits limits = limits_of(options, test);
     const Dealt *dealt = deal_with(round, worker, test);
+    const double seconds = limits.timeout_seconds * (1 + options->repeats) +
+                           (test->compiler->external ? GRACE_SECONDS : 0);
     *task = (Task){
         .tag = dealt,
-        .request = batch_request(round->workers->round, limits.timeout_seconds, dealt->cases),
-        .timeout_seconds = limits.timeout_seconds * (1 + options->repeats) +
-                           (test->compiler->external ? GRACE_SECONDS : 0) +
-                           (dealt->cases->len > 1 ? BATCH_SECONDS : 0),
+        .request = batch_request(round->workers->round, seconds, dealt->cases),
+        .timeout_seconds = seconds + (dealt->cases->len > 1 ? BATCH_SECONDS : 0),
         .memory_mebibytes = limits.memory_mebibytes,
         .needs_new_worker = compile_needs_new_process(case_settings(test)),
     };
@@ -157,11 +157,11 @@ static void end_in_death(Round *round, const Case *test, const TaskEnd *end) {
 // The case whose turn it was fails, with no second try that could hide a rare crash. But it gets
 // one where it ran out of what a batch has less of.
 static void take_death(Round *round, const Dealt *dealt, TaskEnd end) {
+    if (end.end == PROCESS_SIGNALED && end.code == SIGALRM)
+        end.end = PROCESS_TIMED_OUT;
     int failed = 0;
     if (dealt->cases->len > 1) {
         failed = batch_last_turn(&end.output);
-        if (end.end == PROCESS_SIGNALED && end.code == SIGALRM)
-            end.end = PROCESS_TIMED_OUT;
         if (ran_out_of_memory(end.output) || strstr(end.output, STACK_OVERFLOWED))
             failed = -1;
     }

@@ -18,6 +18,7 @@ typedef struct Trial {
     bool is_batched;       // the odd one is
     const char *ends[CASES];
     int most_at_once;
+    pid_t parent;
 } Trial;
 
 static Trial trial;
@@ -177,4 +178,21 @@ TEST_EACH(trouble_in_a_batch_fails_only_its_case, troubles) {
     // One that came to its end would be in the cache, and pass the next run.
     ck_assert(exists(format("ended%d", ODD_ONE)) == g_str_equal(end, "passed"));
     ck_assert(troubles[row].trouble != crash_once || strstr(end, "last words"));
+}
+
+static void dawdle_unwatched(void) {
+    if (fork() == 0) {
+        g_usleep(G_USEC_PER_SEC * 3 / 2);
+        kill(trial.parent, SIGCONT);
+        _exit(0);
+    }
+    kill(trial.parent, SIGSTOP);
+    dawdle();
+}
+
+TEST(a_lone_case_times_out_while_the_parent_is_stopped) {
+    trial.parent = getpid();
+    trial.trouble = dawdle_unwatched;
+    assert_has(run_cases((WorkerOptions){.timeout_seconds = 1}, ""), "did not finish in 1 s");
+    ck_assert(!exists(format("ended%d", ODD_ONE)));
 }
