@@ -20,8 +20,9 @@ void rule_no_lines(RuleContext *context) {
     Finding *finding = rule_report(context, (Place){0}, "no instruction of this %s has a line",
                                    program->description);
     if (program->functions->len == 0)
-        finding_append(finding, "it has no function at all; a fixture with only host code belongs "
-                                "under `exclude:`");
+        finding_append(finding,
+                       "it has no function at all; in a suite, a file with only host code belongs "
+                       "under `exclude:`");
     else if (program->debug_data)
         finding_append(finding, "it has debug info (%s), but none that places an instruction",
                        program->debug_data);
