@@ -49,9 +49,9 @@ static Kept *kept_for(const ClangInput *input) {
 }
 
 // A header of the user's that shadows clang's is an include of each case, which must see it.
-static const char *refuse_include(G_GNUC_UNUSED void *data, const char *path,
+static const char *refuse_include(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *path,
                                   G_GNUC_UNUSED unsigned depth) {
-    return path;
+    return "a prelude holds only clang's own headers";
 }
 
 static void make_prelude(Kept *kept, ClangInput input) {
