@@ -1,6 +1,7 @@
 // Cases that share a worker's task end as they would alone.
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -115,7 +116,7 @@ static void crash_once(void) {
         return;
     g_file_set_contents("crashed", "", 0, NULL);
     fputs("last words\n", stderr);
-    (void)raise(SIGABRT);
+    abort();
 }
 
 static void leave(void) {
