@@ -10,7 +10,7 @@ static void put_earlier(const char *directives) {
 
 static const char *const bodies[] = {
     "p->x = dot((float4)M_PI_F, (float4)(N + __COUNTER__)) + (uint)get_local_id(0) + FLT_MAX;",
-    "printf(\"%s %s %d\", __FILE__, __BASE_FILE__, __INCLUDE_LEVEL__);",
+    "char names[] = __FILE__ __BASE_FILE__; p->x = names[(int)p->x] + __INCLUDE_LEVEL__;",
     "#if __has_builtin(__builtin_clz) && defined(cl_khr_fp64)\np->x = __builtin_clz(p->x);\n#endif",
     "#undef M_PI_F\n#define M_PI_F 3\np->x = M_PI_F; barrier(CLK_LOCAL_MEM_FENCE);",
     "#define M_PI_F 3\np->x = M_PI_F;",
