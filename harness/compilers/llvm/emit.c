@@ -61,7 +61,7 @@ bool llvm_forks(const Settings *settings) {
 static bool run_back_end(LlvmJob *job) {
     const Observer *observer = job->compilation->observer;
     Artifact *artifact = &job->compilation->compiled->artifact;
-    const bool forks = llvm_forks(job->settings);
+    const bool forks = job->backend.single_use;
     turn_pass();
     const gint64 started = g_get_monotonic_time();
     job->stage = STAGE_BACK_END;

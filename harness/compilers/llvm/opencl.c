@@ -9,7 +9,7 @@
 
 typedef struct Includes {
     Compilation *compilation;
-    GHashTable *checked; // by path
+    GHashTable *checked; // by path. Not the dependencies: a second parse must refuse them again
     char *refusal;
 } Includes;
 
